@@ -1,0 +1,11 @@
+package dev.belay.node;
+
+/**
+ * What a claim got.
+ *
+ * @param epoch higher than that of any earlier attempt
+ * @param token tells this attempt from every other
+ * @param resumed whether an unfinished job existed, with or without a checkpoint
+ * @param finished whether the job had already finished; the lease then only restores its result
+ */
+public record Grant(long epoch, String token, String node, boolean resumed, boolean finished) {}

@@ -1,0 +1,48 @@
+package dev.belay.node;
+
+import dev.belay.api.Level;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * One attempt's hold on a job. Any call may fail as {@code SUPERSEDED}, and then all later ones do. One thread sits
+ * in {@link #await} while another transfers; one upload is open at a time.
+ */
+@ProviderType
+public interface Lease extends Handle {
+    Grant grant();
+
+    /**
+     * The newest usable checkpoint, or a finished job's result; empty only if there never was one. After a download
+     * fails as {@code DAMAGED}, call again for the one before. Fails as {@code LOST} when none is left.
+     */
+    Optional<Download> restore();
+
+    /**
+     * Starts a checkpoint that will commit at {@code level} or better.
+     *
+     * @param base the sequence of the checkpoint, committed or restored by this attempt, that changes are relative to
+     */
+    Upload upload(OptionalLong base, Level level);
+
+    /** The next signal, or empty after {@code timeout}. Coming back here is also the attempt's sign of life. */
+    Optional<Signal> await(Duration timeout);
+
+    /** Marks the job done, and frees its checkpoints but for {@code result}, which must be durable. */
+    void finish(OptionalLong result);
+
+    /** Flushes the newest checkpoint to disk and gives the job up, to be resumed. */
+    void suspend();
+
+    /**
+     * Like {@link #suspend}, but the job itself failed. If it restored a checkpoint and committed none since, that
+     * counts against the checkpoint, which is set aside the second time.
+     */
+    void fail(String reason);
+
+    /** Gives the job up as its process's death would, unless it has ended already. */
+    @Override
+    void close();
+}

@@ -1,0 +1,29 @@
+package dev.belay.node;
+
+import java.time.Duration;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What a node tells an attempt. */
+@ProviderType
+public sealed interface Signal {
+    /**
+     * The compute time from the last checkpoint, or the start, to the next. One comes after the claim, after each
+     * upload, and whenever the answer changes.
+     */
+    record Interval(Duration length) implements Signal {}
+
+    /** The newest checkpoint lost a copy: upload the same state again if it is at hand, or else checkpoint soon. */
+    record Resend() implements Signal {}
+
+    /** The node is stopping: checkpoint if possible, then suspend. */
+    record Suspend() implements Signal {}
+
+    /** Another attempt owns the job: stop. */
+    record Superseded(String message) implements Signal {}
+
+    /** Something that the user should be told. */
+    record Notice(String message) implements Signal {}
+
+    /** Asks only for the next {@link Lease#await}. */
+    record Ping() implements Signal {}
+}

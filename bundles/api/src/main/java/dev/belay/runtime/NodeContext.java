@@ -1,0 +1,12 @@
+package dev.belay.runtime;
+
+import dev.belay.spi.cluster.Member;
+
+/**
+ * Who this node is. Whoever starts the framework registers it as a service, with the property {@code belay.ledger}
+ * set to {@code folder} or {@code zookeeper}, which the bundles of each set-up filter on.
+ */
+public record NodeContext(Settings settings, Member self, ClusterKey key) {
+    public static final String FOLDER = "(belay.ledger=folder)";
+    public static final String ZOOKEEPER = "(belay.ledger=zookeeper)";
+}

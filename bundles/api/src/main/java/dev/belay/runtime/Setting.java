@@ -1,0 +1,77 @@
+package dev.belay.runtime;
+
+import dev.belay.spi.Durations;
+import java.util.Locale;
+
+/** Every setting. {@code node.name} in {@code belay.properties} is {@code BELAY_NODE_NAME} in the environment. */
+public enum Setting {
+    NODE_NAME(Form.TEXT, ""),
+    NODE_DOMAIN(Form.TEXT, ""),
+    NODE_ALIASES(Form.TEXT, ""),
+    NODE_LABELS(Form.TEXT, ""),
+    NODE_ADDRESS(Form.TEXT, "127.0.0.1"),
+    NODE_PORT(Form.WHOLE, "0"),
+    TOPOLOGY_FILE(Form.TEXT, ""),
+    KEY_FILE(Form.TEXT, "cluster.key"),
+    DETECTION_TIMEOUT(Form.DURATION, "10s"),
+    ZOOKEEPER_CONNECT(Form.TEXT, ""),
+    ZOOKEEPER_ROOT(Form.TEXT, "/belay"),
+    ZOOKEEPER_CONFIG(Form.TEXT, ""),
+    AGENT_SOCKET(Form.TEXT, ""),
+    AGENT_OPERATORS(Form.TEXT, ""),
+    MEMORY_BUDGET(Form.SIZE, ""),
+    MEMORY_COPIES(Form.COUNT, "1"),
+    DISK_DIR(Form.TEXT, "checkpoints"),
+    DISK_BUDGET(Form.SIZE, ""),
+    FLUSH_LIMIT(Form.DURATION, "10m"),
+    CHECKPOINTS_KEEP(Form.COUNT, "2"),
+    FINISHED_EXPIRY(Form.DURATION, "24h"),
+    ABANDONED_EXPIRY(Form.DURATION, "90d"),
+    PLUGINS_DIR(Form.TEXT, "plugins"),
+    GRID_DIR(Form.TEXT, "");
+
+    private enum Form {
+        TEXT,
+        WHOLE,
+        COUNT,
+        SIZE,
+        DURATION
+    }
+
+    private final Form form;
+    private final String fallback;
+
+    Setting(Form form, String fallback) {
+        this.form = form;
+        this.fallback = fallback;
+    }
+
+    public String key() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '.');
+    }
+
+    public String variable() {
+        return "BELAY_" + name();
+    }
+
+    String fallback() {
+        return fallback;
+    }
+
+    /** Throws {@link IllegalArgumentException} for a value of the wrong form. */
+    void check(String value) {
+        switch (form) {
+            case TEXT -> {}
+            case SIZE -> Sizes.parse(value);
+            case WHOLE -> require(value.matches("\\d{1,9}"), "'" + value + "' is not a whole number");
+            case COUNT -> require(value.matches("[1-9]\\d{0,2}"), "'" + value + "' is not a number from 1 to 999");
+            case DURATION -> require(!Durations.parse(value).isZero(), "it must be longer than zero");
+        }
+    }
+
+    private static void require(boolean condition, String message) {
+        if (!condition) {
+            throw new IllegalArgumentException(message);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.belay.runtime;
+
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
+import dev.belay.spi.Durations;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Properties;
+import java.util.stream.Collectors;
+
+/** A home and its settings, each checked when it is read. */
+public final class Settings {
+    /** Where {@code belay local up} keeps, while the grid is up, the settings that lead to it. */
+    public static final String LOCAL_GRID = "local/grid.properties";
+
+    private static final int MAX_FILE_BYTES = 1 << 20;
+
+    private final Path home;
+    private final Map<Setting, String> values;
+
+    private Settings(Path home, Map<Setting, String> values) {
+        this.home = home.toAbsolutePath().normalize();
+        this.values = values;
+    }
+
+    /** {@code $BELAY_HOME}, or {@code ~/.belay}. */
+    public static Path defaultHome() {
+        String home = System.getenv("BELAY_HOME");
+        return home == null || home.isBlank()
+                ? Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), ".belay")
+                : Path.of(home);
+    }
+
+    /** Reads {@code belay.properties}, then a running local grid's settings, then the environment; the last wins. */
+    public static Settings load(Path home, Map<String, String> environment) {
+        Settings settings = new Settings(home, Map.of())
+                .withFile(home.resolve("belay.properties"))
+                .withFile(home.resolve(LOCAL_GRID));
+        for (Setting setting : Setting.values()) {
+            settings = settings.with(setting, environment.getOrDefault(setting.variable(), ""));
+        }
+        return settings;
+    }
+
+    /** A copy with one value changed. A blank value changes nothing. */
+    public Settings with(Setting setting, String value) {
+        if (value.isBlank()) {
+            return this;
+        }
+        try {
+            setting.check(value.strip());
+        } catch (IllegalArgumentException e) {
+            throw new BelayException(Reason.INVALID, "setting " + setting.key() + ": " + e.getMessage(), e);
+        }
+        Map<Setting, String> changed = new EnumMap<>(Setting.class);
+        changed.putAll(values);
+        changed.put(setting, value.strip());
+        return new Settings(home, changed);
+    }
+
+    public Path home() {
+        return home;
+    }
+
+    public boolean isSet(Setting setting) {
+        return values.containsKey(setting);
+    }
+
+    public String text(Setting setting) {
+        return values.getOrDefault(setting, setting.fallback());
+    }
+
+    /** The value's items between commas. */
+    public List<String> list(Setting setting) {
+        return Arrays.stream(text(setting).split(",", -1))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    /** A relative path starts at the home. */
+    public Path path(Setting setting) {
+        return home.resolve(text(setting));
+    }
+
+    public int number(Setting setting) {
+        return Integer.parseInt(text(setting));
+    }
+
+    public Duration duration(Setting setting) {
+        return Durations.parse(text(setting));
+    }
+
+    public OptionalLong size(Setting setting) {
+        return isSet(setting) ? OptionalLong.of(Sizes.parse(text(setting))) : OptionalLong.empty();
+    }
+
+    private Settings withFile(Path file) {
+        Properties lines = new Properties();
+        try {
+            if (Files.size(file) > MAX_FILE_BYTES) {
+                throw new BelayException(Reason.INVALID, file + " is larger than 1 MiB, so it is not a settings file");
+            }
+            lines.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
+        } catch (NoSuchFileException e) {
+            return this;
+        } catch (IOException | IllegalArgumentException e) {
+            throw new BelayException(Reason.INVALID, "cannot read " + file + " as UTF-8 properties: " + e, e);
+        }
+        Settings settings = this;
+        for (String key : lines.stringPropertyNames()) {
+            Setting setting = Arrays.stream(Setting.values())
+                    .filter(known -> known.key().equalsIgnoreCase(key)
+                            || known.variable().equals(key))
+                    .findFirst()
+                    .orElseThrow(() -> new BelayException(
+                            Reason.INVALID,
+                            file + " has the unknown setting '" + key + "'; the settings are "
+                                    + Arrays.stream(Setting.values())
+                                            .map(Setting::key)
+                                            .collect(Collectors.joining(", "))));
+            settings = settings.with(setting, lines.getProperty(key, ""));
+        }
+        return settings;
+    }
+}

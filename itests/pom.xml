@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.belay</groupId>
+    <artifactId>belay-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../cnf</relativePath>
+  </parent>
+
+  <artifactId>belay-itests</artifactId>
+  <description>Tests inside Felix, multi-process tests and benchmarks</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.belay</groupId>
+      <artifactId>belay-cli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.belay</groupId>
+      <artifactId>belay-contracts</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
