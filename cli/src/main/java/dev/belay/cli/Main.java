@@ -23,7 +23,19 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Exits 0, 1 on failure, or 2 on bad usage. Results go to standard output, and all else to standard error. */
 public final class Main {
     private static final List<String> COMMANDS = List.of(
-            "demo", "run", "submit", "local", "agent", "nodes", "jobs", "events", "pairs", "checkpoints", "policy", "faults", "replay");
+            "demo",
+            "run",
+            "submit",
+            "local",
+            "agent",
+            "nodes",
+            "jobs",
+            "events",
+            "pairs",
+            "checkpoints",
+            "policy",
+            "faults",
+            "replay");
 
     private Main() {}
 

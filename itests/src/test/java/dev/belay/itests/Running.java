@@ -21,7 +21,8 @@ public final class Running {
         title = String.join(" ", builder.command());
         out = Files.createTempFile(logs, "", ".out");
         err = Files.createTempFile(logs, "", ".err");
-        process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+        process =
+                builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     }
 
     /** Its standard input is an open pipe. */
@@ -69,7 +70,8 @@ public final class Running {
 
     /** Sends KILL to this process and all that descend from it. */
     public Result killTree() {
-        List<ProcessHandle> descendants = process.isAlive() ? process.descendants().toList() : List.of();
+        List<ProcessHandle> descendants =
+                process.isAlive() ? process.descendants().toList() : List.of();
         process.toHandle().destroyForcibly();
         descendants.forEach(ProcessHandle::destroyForcibly);
         return await();

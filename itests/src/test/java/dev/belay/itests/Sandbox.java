@@ -24,7 +24,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class Sandbox implements BeforeAllCallback, AfterEachCallback, AfterAllCallback, AutoCloseable {
     /** The {@code belay} script of this build. */
-    public static final Path SCRIPT = Path.of(System.getProperty("belay.script", "../belay")).toAbsolutePath();
+    public static final Path SCRIPT =
+            Path.of(System.getProperty("belay.script", "../belay")).toAbsolutePath();
 
     private final Map<String, String> environment = new ConcurrentHashMap<>();
     private final List<Running> started = new CopyOnWriteArrayList<>();
@@ -66,7 +67,8 @@ public final class Sandbox implements BeforeAllCallback, AfterEachCallback, Afte
 
     /** Runs {@code belay} to its end, with nothing on its standard input. */
     public Result belay(String... arguments) {
-        return start(command(arguments).redirectInput(Path.of("/dev/null").toFile())).await();
+        return start(command(arguments).redirectInput(Path.of("/dev/null").toFile()))
+                .await();
     }
 
     public Running start(String... arguments) {
@@ -96,7 +98,8 @@ public final class Sandbox implements BeforeAllCallback, AfterEachCallback, Afte
 
     /** A {@code belay} command to adjust and then {@link #start(ProcessBuilder)}. */
     public ProcessBuilder command(String... arguments) {
-        return program(Stream.concat(Stream.of(SCRIPT.toString()), Stream.of(arguments)).toList());
+        return program(Stream.concat(Stream.of(SCRIPT.toString()), Stream.of(arguments))
+                .toList());
     }
 
     /** A JVM with these options, on the tests' class path. */
@@ -165,7 +168,10 @@ public final class Sandbox implements BeforeAllCallback, AfterEachCallback, Afte
 
     private void printLogs() throws IOException {
         started.forEach(running -> System.err.println("==== " + running));
-        try (Stream<Path> logs = Files.find(home(), 5, (file, facts) -> facts.isRegularFile() && file.toString().endsWith(".log"))) {
+        try (Stream<Path> logs = Files.find(
+                home(),
+                5,
+                (file, facts) -> facts.isRegularFile() && file.toString().endsWith(".log"))) {
             logs.forEach(log -> System.err.println("==== " + log + "\n" + Running.tail(log)));
         }
     }

@@ -51,16 +51,26 @@ public final class Container implements AutoCloseable {
         String shared = Carried.sharedPackages();
         cache = new Cache(Path.of(System.getProperty("java.io.tmpdir")));
         felix = new Felix(Map.of(
-                Constants.FRAMEWORK_STORAGE, cache.storage().toString(),
-                Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, shared,
-                Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE,
-                "felix.service.urlhandlers", "false",
-                "felix.bootdelegation.implicit", "false",
-                "felix.cache.locking", "false",
-                "felix.cache.bufsize", "65536",
-                "felix.resolver.parallelism", "1",
-                "felix.log.logger", log,
-                "ds.delayed.keepInstances", "true"));
+                Constants.FRAMEWORK_STORAGE,
+                cache.storage().toString(),
+                Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
+                shared,
+                Constants.FRAMEWORK_BSNVERSION,
+                Constants.FRAMEWORK_BSNVERSION_MULTIPLE,
+                "felix.service.urlhandlers",
+                "false",
+                "felix.bootdelegation.implicit",
+                "false",
+                "felix.cache.locking",
+                "false",
+                "felix.cache.bufsize",
+                "65536",
+                "felix.resolver.parallelism",
+                "1",
+                "felix.log.logger",
+                log,
+                "ds.delayed.keepInstances",
+                "true"));
     }
 
     /** The stock policies and those in {@code jars}, with no cluster. */

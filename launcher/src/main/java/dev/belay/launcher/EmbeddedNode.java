@@ -28,7 +28,16 @@ public final class EmbeddedNode implements Node {
             List.of("disk", "interval", "pairing", "recovery", "core", "plugins", "faults");
 
     private static final List<String> CLUSTER = List.of(
-            "zookeeper", "disk", "interval", "pairing", "recovery", "core", "plugins", "faults", "hazelcast", "host-grid");
+            "zookeeper",
+            "disk",
+            "interval",
+            "pairing",
+            "recovery",
+            "core",
+            "plugins",
+            "faults",
+            "hazelcast",
+            "host-grid");
 
     private final NodeContext context;
     private final Container container;
@@ -69,14 +78,18 @@ public final class EmbeddedNode implements Node {
     public <T> T service(Class<T> type) {
         Caller owner = new Caller(System.getProperty("user.name"), true);
         desk(type.getName());
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-            try {
-                return method.invoke(
-                        method.getDeclaringClass() == Object.class ? type : desk(type.getName()).open(owner), arguments);
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        }));
+        return type.cast(
+                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    try {
+                        return method.invoke(
+                                method.getDeclaringClass() == Object.class
+                                        ? type
+                                        : desk(type.getName()).open(owner),
+                                arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
     }
 
     /** The desk that now serves the interface of this name. */

@@ -58,7 +58,8 @@ final class FrameworkLog extends org.apache.felix.framework.Logger {
         return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, this::answer);
     }
 
-    private @Nullable Object answer(Object proxy, Method method, Object[] arguments) throws ReflectiveOperationException {
+    private @Nullable Object answer(Object proxy, Method method, Object[] arguments)
+            throws ReflectiveOperationException {
         if (method.getDeclaringClass() == Object.class) {
             return method.invoke(this, arguments);
         }
@@ -70,7 +71,8 @@ final class FrameworkLog extends org.apache.felix.framework.Logger {
         return switch (method.getName()) {
             case "getLogger" -> proxy(org.osgi.service.log.FormatterLogger.class);
             case "getName" -> LOG.getName();
-            default -> method.getReturnType() == boolean.class ? method.getName().equals("isErrorEnabled") : null;
+            default ->
+                method.getReturnType() == boolean.class ? method.getName().equals("isErrorEnabled") : null;
         };
     }
 

@@ -24,7 +24,8 @@ public final class Identity {
 
     /** A new boot of the node. A missing cluster key is generated only if no other machine could need the same. */
     public static NodeContext of(Settings settings, Member.Role role) {
-        Member self = new Member(name(settings), Ids.random(), role, orHostName(settings, Setting.NODE_DOMAIN), Map.of());
+        Member self =
+                new Member(name(settings), Ids.random(), role, orHostName(settings, Setting.NODE_DOMAIN), Map.of());
         boolean alone = Stream.of(Setting.NODE_ADDRESS, Setting.ZOOKEEPER_CONNECT)
                 .flatMap(setting -> settings.list(setting).stream())
                 .allMatch(LOOPBACK.asMatchPredicate());
@@ -55,7 +56,8 @@ public final class Identity {
                     ? Files.readAllLines(linux).get(0)
                     : InetAddress.getLocalHost().getHostName();
         } catch (IOException e) {
-            throw new BelayException(Reason.INVALID, "cannot tell this host's name (" + e + "); set " + setting.key(), e);
+            throw new BelayException(
+                    Reason.INVALID, "cannot tell this host's name (" + e + "); set " + setting.key(), e);
         }
     }
 }

@@ -27,8 +27,9 @@ final class Readiness {
 
     /** Throws the cause if a component of these bundles failed. Belay's own exception beats its consequences. */
     void check(List<Bundle> bundles) {
-        List<ComponentConfigurationDTO> failed =
-                components(bundles).filter(component -> component.failure != null).toList();
+        List<ComponentConfigurationDTO> failed = components(bundles)
+                .filter(component -> component.failure != null)
+                .toList();
         for (ComponentConfigurationDTO component : failed) {
             Optional<BelayException> refusal = log.refusalIn(component.failure);
             if (refusal.isPresent()) {
@@ -74,6 +75,9 @@ final class Readiness {
     private static String rootCause(String trace) {
         String marker = "\nCaused by: ";
         int last = trace.lastIndexOf(marker);
-        return trace.substring(last < 0 ? 0 : last + marker.length()).lines().findFirst().orElse("");
+        return trace.substring(last < 0 ? 0 : last + marker.length())
+                .lines()
+                .findFirst()
+                .orElse("");
     }
 }

@@ -21,7 +21,9 @@ class ScriptIT {
         Files.createSymbolicLink(bin.resolve("far"), Sandbox.SCRIPT);
         Path link = Files.createSymbolicLink(bin.resolve("near"), Path.of("far"));
 
-        Result result = box.start(box.program(List.of(link.toString(), "--version"))).await().ok();
+        Result result = box.start(box.program(List.of(link.toString(), "--version")))
+                .await()
+                .ok();
 
         assertThat(result.out()).matches("belay \\d+\\.\\d+.*\n");
         assertThat(result.err()).isEmpty();
