@@ -1,5 +1,6 @@
 package dev.belay.spi.cluster;
 
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -26,5 +27,12 @@ public record Member(String name, String boot, Role role, String domain, Map<Str
 
     public Member {
         attributes = Map.copyOf(attributes);
+    }
+
+    /** This member with one more attribute. */
+    public Member with(String key, String value) {
+        Map<String, String> more = new HashMap<>(attributes);
+        more.put(key, value);
+        return new Member(name, boot, role, domain, more);
     }
 }
