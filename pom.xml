@@ -36,4 +36,17 @@
     <module>cli</module>
     <module>itests</module>
   </modules>
+
+  <build>
+    <pluginManagement>
+      <plugins>
+        <!-- Named here so that "mvn spotless:apply" works from the root. -->
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
 </project>

@@ -18,6 +18,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <surefire.version>3.6.1</surefire.version>
+    <excludedGroups>external</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -283,7 +284,6 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.11.0</version>
             <configuration>
               <java>
                 <palantirJavaFormat>
@@ -325,6 +325,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- The tests that need other programs, public data or much time, in place of the others. -->
+    <profile>
+      <id>external</id>
+      <properties>
+        <groups>external</groups>
+        <excludedGroups>none</excludedGroups>
+      </properties>
     </profile>
   </profiles>
 </project>

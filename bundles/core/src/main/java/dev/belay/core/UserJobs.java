@@ -1,0 +1,214 @@
+package dev.belay.core;
+
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
+import dev.belay.api.JobKey;
+import dev.belay.core.attempt.Attempts;
+import dev.belay.core.attempt.Claimer;
+import dev.belay.core.attempt.Orphans;
+import dev.belay.core.job.Checkpoint;
+import dev.belay.core.job.Identity;
+import dev.belay.core.job.JobRecord;
+import dev.belay.core.job.Owner;
+import dev.belay.core.job.State;
+import dev.belay.core.node.Place;
+import dev.belay.core.node.Site;
+import dev.belay.core.records.EventLog;
+import dev.belay.core.records.Row;
+import dev.belay.core.restore.CheckpointDownload;
+import dev.belay.core.restore.Copies;
+import dev.belay.core.restore.Manifests;
+import dev.belay.core.restore.Pinned;
+import dev.belay.core.upkeep.Sweeper;
+import dev.belay.node.Claim;
+import dev.belay.node.Download;
+import dev.belay.node.Event;
+import dev.belay.node.JobInfo;
+import dev.belay.node.Jobs;
+import dev.belay.node.Lease;
+import dev.belay.runtime.Caller;
+import dev.belay.spi.IntervalPolicy;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Jobs as one caller sees them. The caller's name is part of every record's id, so no call can name another's job. */
+final class UserJobs implements Jobs {
+    private final Site site;
+    private final Attempts attempts;
+    private final EventLog log;
+    private final Caller caller;
+
+    UserJobs(Site site, Attempts attempts, EventLog log, Caller caller) {
+        this.site = site;
+        this.attempts = attempts;
+        this.log = log;
+        this.caller = caller;
+    }
+
+    @Override
+    public Lease claim(Claim claim) {
+        return attempts.claim(caller.user(), claim);
+    }
+
+    @Override
+    public List<JobInfo> list() {
+        return visible()
+                .filter(UserJobs::present)
+                .map(this::info)
+                .sorted(Comparator.comparing(JobInfo::id))
+                .toList();
+    }
+
+    @Override
+    public Optional<JobInfo> find(JobKey key) {
+        return row(key).read().filter(UserJobs::present).map(this::info);
+    }
+
+    @Override
+    public Download read(JobKey key, OptionalLong sequence) {
+        Pinned pinned = pin(key, sequence)
+                .orElseThrow(() -> new BelayException(
+                        Reason.NOT_FOUND,
+                        require(key).job().title() + " has no checkpoint"
+                                + (sequence.isPresent() ? " " + sequence.getAsLong() : "")));
+        try {
+            Copies copies = Copies.quiet(site, pinned.job(), pinned.checkpoint());
+            return new CheckpointDownload(site, copies, copies.manifest(), new CheckpointDownload.Listener() {
+                @Override
+                public void closed() {
+                    pinned.close();
+                }
+            });
+        } catch (BelayException e) {
+            pinned.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public List<CopyCheck> verify(JobKey key) {
+        List<CopyCheck> checks = new ArrayList<>();
+        List<Pinned> pins = new ArrayList<>();
+        try {
+            for (Checkpoint listed : require(key).holdings().checkpoints()) {
+                pin(key, OptionalLong.of(listed.sequence())).ifPresent(pins::add);
+            }
+            pins.forEach(pinned -> Place.of(pinned.checkpoint()).forEach(place -> checks.add(check(pinned, place))));
+        } finally {
+            pins.forEach(Pinned::close);
+        }
+        return checks;
+    }
+
+    @Override
+    public void remove(JobKey key) {
+        Row<JobRecord> row = row(key);
+        if (row.read().filter(UserJobs::present).isEmpty()
+                && !new Orphans(site, caller.user(), key).exist(row.read())) {
+            throw notFound(key);
+        }
+        // Starting anew discards everything, stored checkpoints with no record too, and refuses a live owner.
+        Claimer.Claimed claimed =
+                new Claimer(site, caller.user(), Claim.of(key, Claim.Start.FROM_SCRATCH, hidden(row))).claim();
+        Instant now = site.clock().instant();
+        JobRecord removed = claimed.fence().last().removed(now, "removed by " + caller.user());
+        JobRecord tombstone = new JobRecord(
+                removed.job(),
+                removed.owner(),
+                removed.state(),
+                removed.holdings(),
+                removed.events().subList(1, 2));
+        claimed.fence()
+                .row()
+                .update(found -> found.map(record -> record.owner().equals(tombstone.owner()) ? tombstone : record));
+        Sweeper sweeper = new Sweeper(site, new Manifests(site));
+        claimed.replaced().ifPresent(sweeper::discard);
+        sweeper.sweepDisk(tombstone);
+    }
+
+    @Override
+    public List<Event> events() {
+        return Stream.concat(log.events().stream(), visible().flatMap(record -> record.events().stream()))
+                .sorted(Comparator.comparing(Event::time))
+                .toList();
+    }
+
+    private static Claim.Flag[] hidden(Row<JobRecord> row) {
+        return row.last().filter(record -> record.job().hidden()).map(record -> Claim.Flag.HIDDEN).stream()
+                .toArray(Claim.Flag[]::new);
+    }
+
+    private CopyCheck check(Pinned pinned, Place place) {
+        Optional<String> problem = Optional.empty();
+        try {
+            Copies copy = new Copies(site, pinned.job(), pinned.checkpoint(), List.of(place), notice -> {});
+            new CheckpointDownload(site, copy, copy.manifest(), new CheckpointDownload.Listener() {}).check();
+        } catch (BelayException e) {
+            problem = Optional.of(
+                    e.reason() != Reason.DAMAGED
+                            ? e.getMessage()
+                            : site.lost(place) ? "lost with its node" : "damaged");
+        }
+        return new CopyCheck(pinned.checkpoint().sequence(), place.tier(), place.name(), problem);
+    }
+
+    private Optional<Pinned> pin(JobKey key, OptionalLong sequence) {
+        return Pinned.take(
+                site,
+                row(key),
+                record -> sequence.isPresent()
+                        ? record.holdings().find(sequence.getAsLong())
+                        : record.holdings().newest(Checkpoint::usable).or(() -> record.holdings()
+                                .newest(any -> true)));
+    }
+
+    private Stream<JobRecord> visible() {
+        return site.jobs().all().stream()
+                .filter(record -> !record.job().hidden()
+                        && (caller.operator() || record.job().user().equals(caller.user())));
+    }
+
+    private Row<JobRecord> row(JobKey key) {
+        return site.jobs().row(Identity.idOf(caller.user(), key.name()));
+    }
+
+    private JobRecord require(JobKey key) {
+        return row(key).read().filter(UserJobs::present).orElseThrow(() -> notFound(key));
+    }
+
+    private static BelayException notFound(JobKey key) {
+        return new BelayException(Reason.NOT_FOUND, "you have no job '" + key + "'; 'belay jobs' lists them");
+    }
+
+    private static boolean present(JobRecord record) {
+        return record.state().phase() != State.Phase.REMOVED;
+    }
+
+    private JobInfo info(JobRecord record) {
+        JobInfo.Status status =
+                switch (record.state().phase()) {
+                    case RUNNING -> site.deserted(record) ? JobInfo.Status.SUSPENDED : JobInfo.Status.RUNNING;
+                    case SUSPENDED -> JobInfo.Status.SUSPENDED;
+                    case FAILED -> JobInfo.Status.FAILED;
+                    case DONE, REMOVED -> JobInfo.Status.DONE;
+                };
+        Owner owner = record.owner();
+        String policy = Optional.ofNullable(owner.policy())
+                .or(() -> site.services().policies().map(policies -> policies.active(IntervalPolicy.class)))
+                .orElse("");
+        return new JobInfo(
+                record.job().key(),
+                record.job().user(),
+                status,
+                owner.node(),
+                owner.epoch(),
+                policy,
+                record.state().updated(),
+                record.holdings().checkpoints().stream().map(Checkpoint::info).toList());
+    }
+}

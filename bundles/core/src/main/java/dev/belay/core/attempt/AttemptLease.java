@@ -1,0 +1,283 @@
+package dev.belay.core.attempt;
+
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
+import dev.belay.api.Level;
+import dev.belay.core.commit.Committer;
+import dev.belay.core.commit.Cost;
+import dev.belay.core.job.Checkpoint;
+import dev.belay.core.job.Fence;
+import dev.belay.core.job.JobRecord;
+import dev.belay.core.job.State;
+import dev.belay.core.node.Site;
+import dev.belay.core.restore.Copies;
+import dev.belay.core.restore.Manifests;
+import dev.belay.core.restore.Restorer;
+import dev.belay.core.upkeep.Chore;
+import dev.belay.node.Claim;
+import dev.belay.node.Download;
+import dev.belay.node.Grant;
+import dev.belay.node.Lease;
+import dev.belay.node.Signal;
+import dev.belay.node.Upload;
+import dev.belay.spi.cluster.Subscription;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One attempt's hold on its job, from the claim until it finishes, gives the job up or is superseded. */
+final class AttemptLease implements Lease {
+    private static final Logger LOG = LoggerFactory.getLogger(AttemptLease.class);
+
+    private final Site site;
+    private final Fence fence;
+    private final Grant grant;
+    private final Attempts attempts;
+    private final Signals signals;
+    private final Pace pace;
+    private final Restorer restorer;
+    private final Committer committer;
+    private final Keeper keeper;
+    private final Chore refreshes;
+    private final Chore advice;
+    private final Subscription watch;
+    private final AtomicBoolean stale = new AtomicBoolean(true);
+    private final AtomicBoolean ended = new AtomicBoolean();
+    private final AtomicReference<String> lastTrouble = new AtomicReference<>("");
+    private volatile boolean committed;
+    private volatile boolean detached;
+
+    AttemptLease(Site site, Claim claim, Claimer.Claimed claimed, Attempts attempts) {
+        this.site = site;
+        this.fence = claimed.fence();
+        this.grant = claimed.grant();
+        this.attempts = attempts;
+        Manifests manifests = new Manifests(site);
+        this.signals = new Signals(new Chore(site.background(), this::answerKnocks)::request);
+        this.pace = new Pace(site, claim, signals);
+        this.restorer = new Restorer(site, fence, manifests, this::notice);
+        this.committer = new Committer(site, fence, manifests, new Uploads());
+        this.keeper = new Keeper(site, fence, manifests, committer, this::trouble);
+        this.refreshes = new Chore(site.background(), this::refresh);
+        this.advice = new Chore(site.background(), () -> pace.tell(false));
+        this.watch = fence.row().watch(() -> stale.set(true));
+        advice.request();
+    }
+
+    @Override
+    public Grant grant() {
+        return grant;
+    }
+
+    @Override
+    public Optional<Download> restore() {
+        return restorer.next();
+    }
+
+    @Override
+    public Upload upload(OptionalLong base, Level level) {
+        requireAttached();
+        if (ended.get() || grant.finished()) {
+            fence.last();
+            throw new BelayException(
+                    Reason.SUPERSEDED, "this attempt of " + fence.job().title() + " has ended");
+        }
+        // Chunks that were found damaged in some copy must not be inherited.
+        boolean suspect =
+                !committed && restorer.restored().filter(Copies::metDamage).isPresent();
+        return committer.begin(suspect ? OptionalLong.empty() : base, level);
+    }
+
+    @Override
+    public Optional<Signal> await(Duration timeout) {
+        return signals.await(timeout);
+    }
+
+    @Override
+    public void finish(OptionalLong result) {
+        requireAttached();
+        Instant now = site.clock().instant();
+        JobRecord record = fence.end(running -> running.with(State.of(State.Phase.DONE, now))
+                .with(running.holdings().finish(result))
+                .note(now, "done", "finished"));
+        if (!record.state().ended()) {
+            throw new BelayException(
+                    Reason.SUPERSEDED, "this attempt of " + fence.job().title() + " has ended");
+        }
+        leave();
+        keeper.sweep();
+    }
+
+    @Override
+    public void suspend() {
+        giveUp(State.Phase.SUSPENDED, "suspended", "suspended; the same job resumes when it is run again", 0);
+    }
+
+    @Override
+    public void fail(String reason) {
+        long blamed = committed
+                ? 0
+                : restorer.restored()
+                        .map(copies -> copies.checkpoint().sequence())
+                        .orElse(0L);
+        giveUp(State.Phase.FAILED, "failed", reason, blamed);
+    }
+
+    /** The job is let go before the flush, so that its next attempt need not wait. */
+    @Override
+    public void close() {
+        if (leave() && !grant.finished()) {
+            try {
+                release(State.Phase.SUSPENDED, "interrupted", "the attempt's process went away", 0);
+                keeper.flush();
+            } catch (BelayException e) {
+                LOG.debug("{} was not released: {}", fence.job().title(), e.getMessage());
+            }
+        }
+        signals.close();
+    }
+
+    /** Does what has fallen due. It is called a few times a second, and does not block. */
+    void tick() {
+        if (stale.getAndSet(false)) {
+            refreshes.request();
+        }
+        keeper.tick();
+        try {
+            if (committed && keeper.newlyExposed()) {
+                signals.send(new Signal.Resend());
+            }
+        } catch (BelayException e) {
+            stopIfSuperseded(e);
+        }
+    }
+
+    /** Asks the policy again. This does not block. */
+    void reconsider() {
+        advice.request();
+    }
+
+    void askToSuspend() {
+        signals.send(new Signal.Suspend());
+    }
+
+    /** Flushes and lets go with the job still running, for it to carry on through another agent. */
+    void detach() {
+        detached = true;
+        leave();
+        keeper.flush();
+    }
+
+    private void giveUp(State.Phase phase, String kind, String message, long blamed) {
+        requireAttached();
+        keeper.flush();
+        release(phase, kind, message, blamed);
+        leave();
+        keeper.sweep();
+    }
+
+    private void release(State.Phase phase, String kind, String message, long blamed) {
+        Instant now = site.clock().instant();
+        fence.end(record -> record.with(State.of(phase, now))
+                .with(record.holdings()
+                        .change(blamed, checkpoint -> checkpoint.withHealth(checkpoint.strikes() + 1, false)))
+                .note(now, kind, message));
+    }
+
+    private void requireAttached() {
+        if (detached) {
+            throw new BelayException(Reason.UNREACHABLE, "node " + grant.node() + " is stopping");
+        }
+    }
+
+    private boolean leave() {
+        if (!ended.compareAndSet(false, true)) {
+            return false;
+        }
+        watch.close();
+        attempts.left(this);
+        return true;
+    }
+
+    private void refresh() {
+        try {
+            State state = fence.read().state();
+            if (state.running() && state.knocks() > state.answered()) {
+                signals.send(new Signal.Ping());
+            }
+        } catch (BelayException e) {
+            stale.set(true);
+            stopIfSuperseded(e);
+        }
+    }
+
+    private void answerKnocks() {
+        Instant now = site.clock().instant();
+        stale.set(true);
+        fence.update(record -> record.state().knocks() > record.state().answered()
+                ? record.with(record.state().heard(now))
+                : record);
+    }
+
+    private void stopIfSuperseded(BelayException cause) {
+        if (cause.reason() == Reason.SUPERSEDED && leave()) {
+            signals.send(new Signal.Superseded(cause.getMessage()));
+        }
+    }
+
+    private void notice(String message) {
+        signals.send(new Signal.Notice(message));
+        note("warning", message);
+    }
+
+    /** Trouble that goes on is told once. */
+    private void trouble(String message) {
+        if (isNew(message)) {
+            notice(message);
+        }
+    }
+
+    private boolean isNew(String trouble) {
+        String kind = trouble.replaceAll("[\\d.]+", "");
+        return !lastTrouble.getAndSet(kind).equals(kind);
+    }
+
+    private void note(String kind, String message) {
+        Instant now = site.clock().instant();
+        new Chore(site.background(), () -> fence.update(record -> record.note(now, kind, message))).request();
+    }
+
+    private final class Uploads implements Committer.Listener {
+        @Override
+        public void committed(Checkpoint checkpoint, Cost cost) {
+            committed = true;
+            pace.measure(cost);
+            attempts.committed(checkpoint);
+            next();
+        }
+
+        @Override
+        public void dropped(@Nullable BelayException cause) {
+            if (cause != null) {
+                stopIfSuperseded(cause);
+                if (cause.reason() == Reason.RESEND) {
+                    trouble(cause.getMessage() + "; sending it again");
+                } else if (isNew(cause.getMessage())) {
+                    note("checkpoint-failed", cause.getMessage());
+                }
+            }
+            next();
+        }
+
+        private void next() {
+            pace.tell(true);
+            keeper.afterUpload();
+        }
+    }
+}

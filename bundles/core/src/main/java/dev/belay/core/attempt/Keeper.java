@@ -1,0 +1,181 @@
+package dev.belay.core.attempt;
+
+import dev.belay.api.BelayException;
+import dev.belay.core.commit.Committer;
+import dev.belay.core.job.Checkpoint;
+import dev.belay.core.job.Fence;
+import dev.belay.core.job.Holdings;
+import dev.belay.core.job.JobRecord;
+import dev.belay.core.node.Place;
+import dev.belay.core.node.Site;
+import dev.belay.core.restore.Manifests;
+import dev.belay.core.upkeep.Chore;
+import dev.belay.core.upkeep.FlushPeriod;
+import dev.belay.core.upkeep.Flusher;
+import dev.belay.core.upkeep.Sweeper;
+import dev.belay.node.Tiers;
+import dev.belay.runtime.Setting;
+import dev.belay.spi.cluster.Member;
+import dev.belay.spi.store.CheckpointId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Keeps one attempt's checkpoints safe after their commit: flushes them, sweeps behind them, and minds their holders. */
+final class Keeper {
+    private final Site site;
+    private final Fence fence;
+    private final Manifests manifests;
+    private final Committer committer;
+    private final Consumer<String> trouble;
+    private final Sweeper sweeper;
+    private final Flusher flusher;
+    private final Chore sweeps;
+    private final Chore flushes;
+    private final Set<Place> unswept;
+    private final Object flushing = new Object();
+    private volatile Duration flushCost = Duration.ZERO;
+    private volatile Instant flushed = Instant.EPOCH;
+    private volatile boolean diskUnswept = true;
+    private List<Long> durable = List.of();
+    private long reportedExposed;
+
+    Keeper(Site site, Fence fence, Manifests manifests, Committer committer, Consumer<String> trouble) {
+        this.site = site;
+        this.fence = fence;
+        this.manifests = manifests;
+        this.committer = committer;
+        this.trouble = trouble;
+        this.sweeper = new Sweeper(site, manifests);
+        this.flusher = new Flusher(site, manifests);
+        this.sweeps = new Chore(site.background(), this::sweep);
+        this.flushes = new Chore(site.background(), this::flushIfDue);
+        this.unswept = new HashSet<>(Sweeper.memoryOf(fence.last()));
+    }
+
+    void afterUpload() {
+        sweeps.request();
+        tick();
+    }
+
+    void tick() {
+        if (flushDue()) {
+            flushes.request();
+        }
+    }
+
+    /** True, once, when the newest checkpoint is in memory alone and a holder of it has left or is leaving. */
+    synchronized boolean newlyExposed() {
+        Optional<Checkpoint> exposed = fence.last()
+                .holdings()
+                .unflushed()
+                .filter(newest -> newest.sequence() != reportedExposed
+                        && newest.holders().stream().anyMatch(this::leaving));
+        exposed.ifPresent(newest -> reportedExposed = newest.sequence());
+        return exposed.isPresent();
+    }
+
+    /** Flushes the newest checkpoint now. A failure is reported, not thrown: the checkpoint stays where it is. */
+    void flush() {
+        synchronized (flushing) {
+            if (fence.row()
+                    .last()
+                    .flatMap(record -> record.holdings().unflushed())
+                    .isEmpty()) {
+                return;
+            }
+            long began = System.nanoTime();
+            try {
+                flusher.flush(fence.row());
+                diskUnswept = true;
+            } catch (BelayException e) {
+                if (fence.row().last().filter(record -> !record.state().ended()).isPresent()) {
+                    trouble.accept("the newest checkpoint was not flushed to disk: " + e.getMessage());
+                }
+            }
+            // Longer than a flush takes at the least, so that one that fails at once is not tried in a loop.
+            flushCost = Duration.ofNanos(System.nanoTime() - began).plusMillis(1);
+            flushed = site.clock().instant();
+        }
+    }
+
+    /** Frees what the record does not need, also if another attempt has it by now. */
+    void sweep() {
+        synchronized (unswept) {
+            CheckpointId ownFloor = committer.floor();
+            Optional<JobRecord> found = fence.row().last();
+            if (found.isEmpty()) {
+                return;
+            }
+            JobRecord record = found.get();
+            if (!record.job().shelf().equals(fence.job().shelf())) {
+                record = new JobRecord(fence.job(), record.owner(), record.state(), Holdings.NONE, List.of())
+                        .removed(site.clock().instant(), "");
+            }
+            JobRecord current = record;
+            CheckpointId floor = Collections.max(List.of(ownFloor, current.floor()));
+            manifests.retain(current.holdings());
+            unswept.addAll(committer.takeWritten());
+            Set<Place> stillHeld = Sweeper.memoryOf(current);
+            unswept.removeIf(place -> sweeper.sweep(current, floor, place) && !stillHeld.contains(place));
+            sweepDiskIfChanged(current);
+        }
+    }
+
+    /** The disk has something to free only when the set of durable checkpoints has changed. */
+    private void sweepDiskIfChanged(JobRecord record) {
+        List<Long> now = record.holdings().checkpoints().stream()
+                .filter(Checkpoint::durable)
+                .map(Checkpoint::sequence)
+                .toList();
+        if (diskUnswept || !now.equals(durable) || record.state().ended()) {
+            durable = now;
+            diskUnswept = !sweeper.sweepDisk(record);
+        }
+    }
+
+    private void flushIfDue() {
+        if (flushDue()) {
+            flush();
+            sweeps.request();
+        }
+    }
+
+    private boolean flushDue() {
+        Optional<Holdings> holdings = fence.row()
+                .last()
+                .map(JobRecord::holdings)
+                .filter(held -> held.unflushed().isPresent());
+        if (holdings.isEmpty() || site.services().tiers() == Tiers.Choice.MEMORY) {
+            return false;
+        }
+        Duration limit = site.settings().duration(Setting.FLUSH_LIMIT);
+        Duration period = flushCost.isZero()
+                ? limit
+                : site.services()
+                        .partners()
+                        .map(partners -> FlushPeriod.of(flushCost, partners.meanTimeToLoss(), limit))
+                        .orElse(limit);
+        Instant onDisk = holdings.get()
+                .newest(checkpoint -> checkpoint.usable() && checkpoint.durable())
+                .map(Checkpoint::time)
+                .orElse(Instant.EPOCH);
+        return !Collections.max(List.of(onDisk, flushed))
+                .plus(period)
+                .isAfter(site.clock().instant());
+    }
+
+    private boolean leaving(Checkpoint.Holder holder) {
+        return site.left(holder.boot())
+                || site.member(holder.boot())
+                        .filter(member -> member.attributes()
+                                .getOrDefault(Member.MEMORY_BUDGET, "0")
+                                .equals("0"))
+                        .isPresent();
+    }
+}

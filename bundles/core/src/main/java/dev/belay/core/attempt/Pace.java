@@ -1,0 +1,109 @@
+package dev.belay.core.attempt;
+
+import dev.belay.core.commit.Cost;
+import dev.belay.core.node.Site;
+import dev.belay.node.Claim;
+import dev.belay.node.Signal;
+import dev.belay.node.Upload;
+import dev.belay.runtime.FaultIndex;
+import dev.belay.runtime.Policies;
+import dev.belay.spi.Durations;
+import dev.belay.spi.FaultModel;
+import dev.belay.spi.IntervalFacts;
+import dev.belay.spi.IntervalPolicy;
+import dev.belay.spi.Parameters;
+import dev.belay.spi.PolicySpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Measures what an attempt's checkpoints cost, and asks its policy when the next one is due. */
+final class Pace {
+    /** Low, so that the first checkpoint comes early and measures the real cost. */
+    private static final double FIRST_COST_SECONDS = 0.01;
+
+    /** For the moments in which no policy or fault index is running. */
+    private static final Duration UNADVISED = Duration.ofMinutes(5);
+
+    private static final FaultModel.Rates UNKNOWN_RATES = new FaultModel.Rates(1 / 86400.0, 0, Map.of());
+    private static final double NEWEST_WEIGHT = 0.5;
+
+    private final Site site;
+    private final Optional<PolicySpec> own;
+    private final Optional<Instant> endTime;
+    private final Signals signals;
+    private int checkpoints;
+    private long computedNanos;
+    private long resumedAt = System.nanoTime();
+    private double stall = FIRST_COST_SECONDS;
+    private double background;
+    private double latency = FIRST_COST_SECONDS;
+    private @Nullable Duration told;
+
+    Pace(Site site, Claim claim, Signals signals) {
+        this.site = site;
+        this.own = claim.policy().map(PolicySpec::parse);
+        this.endTime = claim.endTime();
+        this.signals = signals;
+    }
+
+    /** Background work is charged as if the job kept every core busy. */
+    synchronized void measure(Cost cost) {
+        Upload.Capture capture = cost.capture();
+        if (capture.repeat()) {
+            return;
+        }
+        long stoppedAt = cost.started() - capture.stall().toNanos();
+        computedNanos += Math.max(0, stoppedAt - resumedAt);
+        resumedAt = capture.blocking() ? cost.committed() : cost.started();
+        double weight = checkpoints++ == 0 ? 1 : NEWEST_WEIGHT;
+        double busy = capture.blocking()
+                ? 0
+                : cost.busyNanos() / 1e9 / Runtime.getRuntime().availableProcessors();
+        stall += weight * ((resumedAt - stoppedAt) / 1e9 - stall);
+        background += weight * (busy - background);
+        latency += weight * ((cost.committed() - stoppedAt) / 1e9 - latency);
+    }
+
+    /** Tells the attempt its interval: at the start of one in any case, and otherwise only if it has changed. */
+    synchronized void tell(boolean newInterval) {
+        Duration interval = site.services()
+                .policies()
+                .flatMap(policies -> policies.ask(IntervalPolicy.class, own, question()))
+                .map(Policies.Answer::value)
+                .orElse(Objects.requireNonNullElse(told, UNADVISED));
+        if (newInterval || !interval.equals(told)) {
+            told = interval;
+            signals.send(new Signal.Interval(interval));
+        }
+    }
+
+    private BiFunction<IntervalPolicy, Parameters, Duration> question() {
+        FaultModel.Rates rates = site.services().faults().map(FaultIndex::rates).orElse(UNKNOWN_RATES);
+        String node = site.node().self().name();
+        Instant began = site.clock().instant().minusNanos(System.nanoTime() - resumedAt);
+        Optional<Duration> timeLeft = endTime.map(end -> Duration.between(began, end));
+        return (policy, parameters) -> {
+            Duration next = policy.next(new IntervalFacts(
+                    parameters,
+                    checkpoints,
+                    Duration.ofNanos(computedNanos),
+                    stall,
+                    background,
+                    latency,
+                    1,
+                    1 / rates.fleet(),
+                    rates.of(node) + rates.interruptions(),
+                    rates.faultIndex(node),
+                    timeLeft));
+            if (next == null || next.isNegative() || next.isZero()) {
+                throw new IllegalStateException("it returned the interval " + next);
+            }
+            return Durations.seconds(Durations.toSeconds(next));
+        };
+    }
+}

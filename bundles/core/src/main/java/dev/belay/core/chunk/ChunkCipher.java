@@ -1,0 +1,91 @@
+package dev.belay.core.chunk;
+
+import dev.belay.runtime.ClusterKey;
+import dev.belay.spi.store.ChunkId;
+import dev.belay.spi.store.Shelf;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Objects;
+import javax.crypto.AEADBadTagException;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * AES-GCM for one shelf's chunks, for one thread. Each epoch has its own key, bound to the shelf, and the nonce is the
+ * chunk's sequence and index. So a nonce is used once, and a chunk opens only under its own name.
+ */
+public final class ChunkCipher {
+    public static final int TAG_BYTES = 16;
+
+    private final Map<Long, SecretKeySpec> keys = new HashMap<>();
+    private final ClusterKey clusterKey;
+    private final Shelf shelf;
+    private final Map<Long, Salt> salts;
+    private final Cipher cipher;
+
+    /** @param salts by epoch */
+    public ChunkCipher(ClusterKey clusterKey, Shelf shelf, Map<Long, Salt> salts) {
+        this.clusterKey = clusterKey;
+        this.shelf = shelf;
+        this.salts = salts;
+        try {
+            this.cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Consumes {@code plain}, and adds as much and a tag to {@code sealed}. */
+    public void seal(ChunkId id, ByteBuffer plain, ByteBuffer sealed) {
+        try {
+            init(Cipher.ENCRYPT_MODE, id);
+            cipher.doFinal(plain, sealed);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Adds the chunk's {@code length} bytes to {@code plain}; false, with its position unmoved, if it is not whole. */
+    public boolean open(ChunkId id, ByteBuffer sealed, int length, ByteBuffer plain) {
+        if (sealed.remaining() != length + TAG_BYTES) {
+            return false;
+        }
+        try {
+            init(Cipher.DECRYPT_MODE, id);
+            cipher.doFinal(
+                    sealed.array(),
+                    sealed.arrayOffset() + sealed.position(),
+                    sealed.remaining(),
+                    plain.array(),
+                    plain.arrayOffset() + plain.position());
+            plain.position(plain.position() + length);
+            return true;
+        } catch (AEADBadTagException e) {
+            return false;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void init(int mode, ChunkId id) throws GeneralSecurityException {
+        byte[] nonce = ByteBuffer.allocate(12)
+                .putLong(id.checkpoint().sequence())
+                .putInt(id.index())
+                .array();
+        cipher.init(
+                mode,
+                keys.computeIfAbsent(id.checkpoint().epoch(), this::derive),
+                new GCMParameterSpec(8 * TAG_BYTES, nonce));
+    }
+
+    private SecretKeySpec derive(long epoch) {
+        byte[] salt =
+                HexFormat.of().parseHex(Objects.requireNonNull(salts.get(epoch)).value());
+        return new SecretKeySpec(
+                clusterKey.derive("chunks " + shelf.job() + " " + shelf.incarnation() + " " + epoch, salt), "AES");
+    }
+}

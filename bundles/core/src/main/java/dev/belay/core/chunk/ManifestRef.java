@@ -1,0 +1,15 @@
+package dev.belay.core.chunk;
+
+import dev.belay.spi.store.CheckpointId;
+import dev.belay.spi.store.ChunkId;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A manifest's pieces among its checkpoint's chunks, and the SHA-256 of them all. */
+public record ManifestRef(int first, int pieces, String digest) {
+    public List<ChunkId> chunks(CheckpointId checkpoint) {
+        return IntStream.range(first, first + pieces)
+                .mapToObj(index -> new ChunkId(checkpoint, index))
+                .toList();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.belay.core.commit;
+
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
+import dev.belay.api.Level;
+import dev.belay.api.Tier;
+import dev.belay.core.chunk.Manifest;
+import dev.belay.core.chunk.Salt;
+import dev.belay.core.job.Checkpoint;
+import dev.belay.core.job.Fence;
+import dev.belay.core.job.Holdings;
+import dev.belay.core.node.Place;
+import dev.belay.core.node.Site;
+import dev.belay.core.restore.Manifests;
+import dev.belay.node.Lease;
+import dev.belay.node.Upload;
+import dev.belay.runtime.Setting;
+import dev.belay.spi.store.CheckpointId;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt's commits, one at a time. A commit refers only to its own chunks and to those of a checkpoint in the
+ * record that it replaces. A sequence is never used twice, so neither is a chunk's name or nonce.
+ */
+public final class Committer {
+    /** Told how each upload ends, on the uploading thread. */
+    public interface Listener {
+        void committed(Checkpoint checkpoint, Cost cost);
+
+        /** The cause is null if the job dropped the upload itself. */
+        void dropped(@Nullable BelayException cause);
+    }
+
+    private final Site site;
+    private final Fence fence;
+    private final Manifests manifests;
+    private final Listener listener;
+    private final Placement placement;
+    private final Salt salt;
+    private final Set<Place> written = ConcurrentHashMap.newKeySet();
+    private long sequence;
+    private @Nullable CheckpointUpload open;
+    private volatile CheckpointId floor;
+    private volatile boolean inDoubt;
+    private volatile boolean startAfresh;
+
+    public Committer(Site site, Fence fence, Manifests manifests, Listener listener) {
+        this.site = site;
+        this.fence = fence;
+        this.manifests = manifests;
+        this.listener = listener;
+        this.placement = new Placement(site);
+        this.salt = Salt.draw(site.node().key());
+        this.floor = fence.last().floor();
+        this.sequence = fence.last().holdings().sequence();
+    }
+
+    /** No checkpoint below this will be committed any more. Take it before the record that it goes with. */
+    public CheckpointId floor() {
+        return floor;
+    }
+
+    /** The places that this attempt has written to since the last call. */
+    public Set<Place> takeWritten() {
+        Set<Place> places = Set.copyOf(written);
+        written.removeAll(places);
+        return places;
+    }
+
+    /** See {@link Lease#upload}. */
+    public synchronized Upload begin(OptionalLong baseSequence, Level level) {
+        if (open != null) {
+            open.close();
+        }
+        Holdings holdings = fence.last().holdings();
+        List<Checkpoint.Holder> holders = placement.holders(level);
+        List<Place> places = holders.isEmpty()
+                ? List.of(disk())
+                : holders.stream().map(Place::memory).toList();
+        Plan.Base base = holdings.find(baseSequence.orElse(0))
+                .filter(found -> !startAfresh && Plan.heldEverywhere(found, places))
+                .flatMap(found -> manifests.known(found.id()).map(manifest -> new Plan.Base(found, manifest)))
+                .orElse(null);
+        Plan plan =
+                new Plan(new CheckpointId(fence.epoch(), ++sequence), holders, places, base, baseSequence.orElse(0));
+        open = new CheckpointUpload(site, this, plan, fence.job().shelf(), salt);
+        return open;
+    }
+
+    Listener listener() {
+        return listener;
+    }
+
+    void commit(Plan plan, Checkpoint checkpoint, Manifest manifest, boolean inherits, boolean repeat) {
+        int keep = site.settings().number(Setting.CHECKPOINTS_KEEP);
+        manifests.add(checkpoint.id(), manifest);
+        inDoubt = true;
+        fence.update(record -> {
+            Holdings holdings = record.holdings();
+            if (holdings.sequence() == checkpoint.sequence()) {
+                return record;
+            }
+            if (inherits
+                    && holdings.find(plan.baseSequence())
+                            .filter(base -> Plan.heldEverywhere(base, plan.places()))
+                            .isEmpty()) {
+                throw new BelayException(Reason.RESEND, "the checkpoint that this one builds on is no longer kept");
+            }
+            return record.with(holdings.commit(checkpoint, keep, repeat ? plan.baseSequence() : 0))
+                    .with(record.state().heard(checkpoint.time()));
+        });
+        inDoubt = false;
+        startAfresh = false;
+        passed(plan);
+    }
+
+    /** A commit whose outcome is unknown may still land, so its chunks stay until a later one has succeeded. */
+    void dropped(Plan plan, @Nullable BelayException cause) {
+        if (cause != null && cause.reason() == Reason.RESEND && cause.getCause() == null) {
+            startAfresh = true;
+        }
+        passed(plan);
+        listener.dropped(cause);
+    }
+
+    BelayException refused(Place place, IOException cause) {
+        String message = place.name() + " did not take the checkpoint: " + cause.getMessage();
+        if (place.tier() == Tier.DISK) {
+            return new BelayException(Reason.NOT_STORED, message, cause);
+        }
+        placement.shun(place);
+        return new BelayException(Reason.RESEND, message, cause);
+    }
+
+    private void passed(Plan plan) {
+        if (!inDoubt) {
+            floor = new CheckpointId(plan.id().epoch(), plan.id().sequence() + 1);
+        }
+        written.addAll(plan.places());
+    }
+
+    private Place disk() {
+        try {
+            return site.disk();
+        } catch (IOException e) {
+            BelayException failure = new BelayException(Reason.NOT_STORED, e.toString(), e);
+            listener.dropped(failure);
+            throw failure;
+        }
+    }
+}

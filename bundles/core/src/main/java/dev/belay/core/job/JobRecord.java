@@ -1,0 +1,43 @@
+package dev.belay.core.job;
+
+import dev.belay.core.records.EventLog;
+import dev.belay.node.Event;
+import dev.belay.spi.store.CheckpointId;
+import dev.belay.spi.store.Keep;
+import java.time.Instant;
+import java.util.List;
+
+/** Everything that the ledger has of one job. Every change to it is a conditional write. */
+public record JobRecord(Identity job, Owner owner, State state, Holdings holdings, List<Event> events) {
+    public static final int FORMAT = 1;
+
+    private static final int EVENTS_KEPT = 24;
+
+    public JobRecord with(State changed) {
+        return new JobRecord(job, owner, changed, holdings, events);
+    }
+
+    public JobRecord with(Holdings changed) {
+        return new JobRecord(job, owner, state, changed, events);
+    }
+
+    /** Adds an event, once however often it is applied. */
+    public JobRecord note(Instant time, String kind, String message) {
+        return new JobRecord(
+                job,
+                owner,
+                state,
+                holdings,
+                EventLog.append(events, new Event(time, kind, owner.node(), job.key(), message), EVENTS_KEPT));
+    }
+
+    /** A tombstone that reaches nothing. It stays for a while, so that every holder learns to let go. */
+    public JobRecord removed(Instant now, String why) {
+        return with(State.of(State.Phase.REMOVED, now)).with(Holdings.NONE).note(now, "removed", why);
+    }
+
+    /** The lowest checkpoint that can still be committed. */
+    public CheckpointId floor() {
+        return state.ended() ? Keep.NOTHING.floor() : new CheckpointId(owner.epoch(), holdings.sequence() + 1);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.belay.core.job;
+
+import dev.belay.node.ProcessId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The attempt that claimed a job last.
+ *
+ * @param lease drawn for each claim: the fence
+ * @param token lets the same attempt claim again through another agent
+ * @param listed whether the membership shows {@code boot} while it lives
+ */
+public record Owner(
+        long epoch,
+        String lease,
+        String token,
+        String node,
+        String boot,
+        boolean listed,
+        ProcessId process,
+        @Nullable String policy) {}

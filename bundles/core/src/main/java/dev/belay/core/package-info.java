@@ -1,0 +1,5 @@
+/** The components through which the core serves jobs. */
+@NullMarked
+package dev.belay.core;
+
+import org.jspecify.annotations.NullMarked;

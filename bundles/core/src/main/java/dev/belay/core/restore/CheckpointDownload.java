@@ -1,0 +1,120 @@
+package dev.belay.core.restore;
+
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
+import dev.belay.api.Tier;
+import dev.belay.core.chunk.ChunkCipher;
+import dev.belay.core.chunk.CipherWarmUp;
+import dev.belay.core.chunk.Manifest;
+import dev.belay.core.node.Site;
+import dev.belay.node.CheckpointInfo;
+import dev.belay.node.Download;
+import dev.belay.node.Part;
+import dev.belay.spi.store.ChunkId;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Opens a checkpoint's chunks for one reader. */
+public final class CheckpointDownload implements Download {
+    /** Small enough to be still in the processor's cache when the caller copies it on. */
+    private static final int CHUNKS_PER_READ = 4;
+
+    /** Told how a download ends. */
+    public interface Listener {
+        default void damaged(BelayException cause) {}
+
+        default void closed() {}
+    }
+
+    private final Copies copies;
+    private final Manifest manifest;
+    private final Map<String, Manifest.Extent> extents;
+    private final ChunkCipher cipher;
+    private final ReadAhead ahead;
+    private final ByteBuffer plain;
+    private final Listener listener;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    public CheckpointDownload(Site site, Copies copies, Manifest manifest, Listener listener) {
+        this.copies = copies;
+        this.manifest = manifest;
+        this.extents = manifest.extents();
+        this.cipher = copies.cipher(manifest);
+        this.ahead = new ReadAhead(copies, manifest, site.background());
+        this.plain = ByteBuffer.allocate((int) Math.min(manifest.bytes(), CHUNKS_PER_READ * Part.CHUNK_BYTES));
+        this.listener = listener;
+        if (manifest.chunks().size() > Copies.BATCH) {
+            CipherWarmUp.start(site.background());
+        }
+    }
+
+    @Override
+    public CheckpointInfo checkpoint() {
+        return copies.checkpoint().info();
+    }
+
+    @Override
+    public String format() {
+        return manifest.format();
+    }
+
+    @Override
+    public List<Part> parts() {
+        return manifest.parts();
+    }
+
+    @Override
+    public synchronized ByteBuffer read(String part, int index) {
+        Manifest.Extent extent = extents.get(part);
+        if (extent == null || index < 0 || index >= extent.part().chunks()) {
+            throw new BelayException(
+                    Reason.INVALID, "the checkpoint has no chunk " + index + " of part '" + part + "'");
+        }
+        plain.clear();
+        try {
+            for (int at = index; at < Math.min(extent.part().chunks(), index + CHUNKS_PER_READ); at++) {
+                open(extent.first() + at, extent.part().chunkLength(at));
+            }
+        } catch (BelayException e) {
+            if (e.reason() == Reason.DAMAGED) {
+                listener.damaged(e);
+            }
+            throw e;
+        }
+        return plain.flip();
+    }
+
+    /** Reads everything, and so checks it. */
+    public void check() {
+        for (Part part : parts()) {
+            for (int index = 0; index < part.chunks(); index += CHUNKS_PER_READ) {
+                read(part.name(), index);
+            }
+        }
+    }
+
+    private void open(int place, int length) {
+        ChunkId id = manifest.chunks().get(place);
+        if (id == null) {
+            Arrays.fill(plain.array(), plain.position(), plain.position() + length, (byte) 0);
+            plain.position(plain.position() + length);
+        } else {
+            copies.check(id, ahead.at(place), chunk -> cipher.open(id, chunk, length, plain));
+        }
+    }
+
+    @Override
+    public Tier tier() {
+        return copies.used().stream().anyMatch(place -> place.tier() == Tier.DISK) ? Tier.DISK : Tier.MEMORY;
+    }
+
+    @Override
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            listener.closed();
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.belay.core.upkeep;
+
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
+import dev.belay.api.Tier;
+import dev.belay.core.chunk.ChunkCipher;
+import dev.belay.core.chunk.Manifest;
+import dev.belay.core.job.Checkpoint;
+import dev.belay.core.job.Identity;
+import dev.belay.core.job.JobRecord;
+import dev.belay.core.node.Site;
+import dev.belay.core.records.Row;
+import dev.belay.core.restore.Copies;
+import dev.belay.core.restore.Manifests;
+import dev.belay.core.restore.Pinned;
+import dev.belay.node.Part;
+import dev.belay.spi.store.CheckpointId;
+import dev.belay.spi.store.CheckpointStore;
+import dev.belay.spi.store.ChunkId;
+import dev.belay.spi.store.ChunkWriter;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Copies a job's newest checkpoint from memory to disk: the chunks that the disk lacks, each checked on the way. Any
+ * node may do this, whether or not it owns the job.
+ */
+public final class Flusher {
+    private final Site site;
+    private final Manifests manifests;
+
+    public Flusher(Site site, Manifests manifests) {
+        this.site = site;
+        this.manifests = manifests;
+    }
+
+    /** False if the newest checkpoint was on disk already. */
+    public boolean flush(Row<JobRecord> row) {
+        Optional<Pinned> taken =
+                Pinned.take(site, row, record -> record.holdings().unflushed());
+        if (taken.isEmpty()) {
+            return false;
+        }
+        try (Pinned pinned = taken.get()) {
+            CheckpointStore disk = site.store(Tier.DISK);
+            copy(pinned.job(), pinned.checkpoint(), disk);
+            pinned.release(checkpoint -> checkpoint.withCopies(checkpoint.holders(), disk.location()));
+            return true;
+        } catch (IOException e) {
+            throw new BelayException(
+                    Reason.NOT_STORED,
+                    "the disk tier did not take checkpoint "
+                            + taken.get().checkpoint().sequence() + ": " + e.getMessage(),
+                    e);
+        }
+    }
+
+    private void copy(Identity job, Checkpoint checkpoint, CheckpointStore disk) throws IOException {
+        Copies copies = Copies.quiet(site, job, checkpoint);
+        Manifest manifest = manifests.of(job, checkpoint);
+        Map<ChunkId, Integer> lengths = lacking(manifest, disk.list(disk.location(), job.shelf()));
+        List<ChunkId> lacking = List.copyOf(lengths.keySet());
+        ChunkCipher cipher = copies.cipher(manifest);
+        ByteBuffer scratch = ByteBuffer.allocate(Part.CHUNK_BYTES);
+        try (ChunkWriter writer = disk.write(disk.location(), job.shelf())) {
+            for (int at = 0; at < lacking.size(); at += Copies.BATCH) {
+                List<ChunkId> ids = lacking.subList(at, Math.min(lacking.size(), at + Copies.BATCH));
+                Copies.Batch batch = copies.fetch(ids);
+                for (ChunkId id : ids) {
+                    int length = Objects.requireNonNull(lengths.get(id));
+                    add(writer, id, copies.check(id, batch, chunk -> cipher.open(id, chunk, length, scratch.clear())));
+                }
+            }
+            Iterator<ByteBuffer> pieces = copies.manifestPieces().iterator();
+            for (ChunkId id : checkpoint.manifest().chunks(checkpoint.id())) {
+                add(writer, id, pieces.next());
+            }
+            writer.finish();
+        }
+    }
+
+    private static void add(ChunkWriter writer, ChunkId id, ByteBuffer sealed) throws IOException {
+        writer.add(id, sealed.remaining()).put(sealed);
+    }
+
+    /** The length of each chunk that is not held. */
+    private static Map<ChunkId, Integer> lacking(Manifest manifest, Map<CheckpointId, BitSet> held) {
+        Map<ChunkId, Integer> lengths = new LinkedHashMap<>();
+        BitSet none = new BitSet();
+        for (Manifest.Extent extent : manifest.extents().values()) {
+            for (int index = 0; index < extent.part().chunks(); index++) {
+                ChunkId id = manifest.chunks().get(extent.first() + index);
+                if (id != null && !held.getOrDefault(id.checkpoint(), none).get(id.index())) {
+                    lengths.put(id, extent.part().chunkLength(index));
+                }
+            }
+        }
+        return lengths;
+    }
+}
