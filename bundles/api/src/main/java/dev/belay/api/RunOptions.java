@@ -1,0 +1,55 @@
+package dev.belay.api;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/** How to run a job. Start from {@link #DEFAULTS}; each method returns a changed copy. */
+public final class RunOptions {
+    public static final RunOptions DEFAULTS = new RunOptions(Start.RESUME, Optional.empty(), Optional.empty());
+
+    /** What to do about what the job has stored. */
+    public enum Start {
+        /** Resume the job, or start it if it is new. */
+        RESUME,
+        /** Also take up stored checkpoints of which the ledger has no record. */
+        ADOPT,
+        /** Discard the job's checkpoints, or its result. */
+        FROM_SCRATCH
+    }
+
+    private final Start start;
+    private final Optional<String> policy;
+    private final Optional<Instant> endTime;
+
+    private RunOptions(Start start, Optional<String> policy, Optional<Instant> endTime) {
+        this.start = start;
+        this.policy = policy;
+        this.endTime = endTime;
+    }
+
+    public RunOptions withStart(Start start) {
+        return new RunOptions(start, policy, endTime);
+    }
+
+    /** The job's own interval policy, such as {@code fixed:every=5m}, in place of the cluster's. */
+    public RunOptions withPolicy(String policy) {
+        return new RunOptions(start, Optional.of(policy), endTime);
+    }
+
+    /** When the host will end the job, so that the policy can checkpoint ahead of it. */
+    public RunOptions withEndTime(Instant endTime) {
+        return new RunOptions(start, policy, Optional.of(endTime));
+    }
+
+    public Start start() {
+        return start;
+    }
+
+    public Optional<String> policy() {
+        return policy;
+    }
+
+    public Optional<Instant> endTime() {
+        return endTime;
+    }
+}

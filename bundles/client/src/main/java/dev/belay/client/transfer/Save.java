@@ -1,0 +1,93 @@
+package dev.belay.client.transfer;
+
+import dev.belay.node.CheckpointInfo;
+import dev.belay.node.Part;
+import dev.belay.node.Upload;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One checkpoint being written, a part at a time, in the order in which a restore will read them. */
+public final class Save {
+    private final Upload upload;
+    private final Map<String, Known> base;
+    private final Map<String, Known> written = new LinkedHashMap<>();
+    private @Nullable ByteBuffer batch;
+    private @Nullable PartOutput open;
+    private Duration stall = Duration.ZERO;
+    private boolean blocking;
+    private boolean repeat;
+
+    Save(Upload upload, Map<String, Known> base) {
+        this.upload = upload;
+        this.base = base;
+    }
+
+    /** Starts a part, and ends the one before. Chunks that equal the last checkpoint's are not sent. */
+    public PartOutput part(String name) {
+        begin(name);
+        Known before = base.get(name);
+        open = new PartOutput(name, upload, batch(), before == null ? new Prints() : before.prints());
+        return open;
+    }
+
+    /**
+     * Takes over a part as it was in the last checkpoint that was committed or restored.
+     *
+     * @return false if that cannot be done, and the part must be written
+     */
+    public boolean unchanged(String name) {
+        begin(name);
+        Known before = base.get(name);
+        if (before != null) {
+            written.put(name, before);
+        }
+        return before != null;
+    }
+
+    /** Says how long the job was stopped before this upload, and whether it also waits for the upload. */
+    public void cost(Duration stall, boolean blocking) {
+        this.stall = stall;
+        this.blocking = blocking;
+    }
+
+    /** Says that this is the last checkpoint's state again, after {@link Signals.Listener#resend}. */
+    public void repeat() {
+        repeat = true;
+    }
+
+    CheckpointInfo commit(String format) {
+        endPart();
+        List<Part> parts = written.values().stream().map(Known::part).toList();
+        return upload.commit(new Upload.Capture(format, parts, stall, blocking, repeat));
+    }
+
+    Map<String, Known> written() {
+        return written;
+    }
+
+    private void begin(String name) {
+        endPart();
+        if (written.containsKey(name)) {
+            throw new IllegalArgumentException("part '" + name + "' is written twice");
+        }
+    }
+
+    private void endPart() {
+        if (open != null) {
+            Known ended = open.end();
+            written.put(ended.part().name(), ended);
+            open = null;
+        }
+    }
+
+    private ByteBuffer batch() {
+        if (batch == null) {
+            batch = ByteBuffer.allocate(Upload.MAX_TRANSFER_BYTES);
+        }
+        return batch.clear();
+    }
+}

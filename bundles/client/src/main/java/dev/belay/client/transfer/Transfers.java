@@ -1,0 +1,115 @@
+package dev.belay.client.transfer;
+
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
+import dev.belay.api.Level;
+import dev.belay.node.CheckpointInfo;
+import dev.belay.node.Download;
+import dev.belay.node.Lease;
+import dev.belay.node.Upload;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Saves and restores one attempt's checkpoints, and remembers the last of them so that the next sends only what
+ * changed. That memory moves on only at a commit, so the changes of a failed checkpoint go with the next one.
+ */
+public final class Transfers {
+    private static final Logger LOG = LoggerFactory.getLogger(Transfers.class);
+    private static final int MAX_UPLOADS = 5;
+
+    /** Writes one state. It runs again, from the start, when the node asks for the state to be sent elsewhere. */
+    @FunctionalInterface
+    public interface Writer {
+        /** Returns false to drop the checkpoint. */
+        boolean write(Save save) throws IOException;
+    }
+
+    /** Reads one state. It runs again, on the checkpoint before, when a chunk turns out to be damaged. */
+    @FunctionalInterface
+    public interface Reader<T> {
+        T read(Restore restore) throws IOException;
+    }
+
+    private final Lease lease;
+    private OptionalLong base = OptionalLong.empty();
+    private Map<String, Known> known = Map.of();
+
+    public Transfers(Lease lease) {
+        this.lease = lease;
+    }
+
+    /** Commits a checkpoint or throws; empty if the writer dropped it. A writer's I/O error comes as {@code NOT_STORED}. */
+    public synchronized Optional<CheckpointInfo> save(String format, Level level, Writer writer) {
+        for (int uploads = 1; ; uploads++) {
+            try (Upload upload = lease.upload(base, level)) {
+                Save save = new Save(upload, base.isPresent() && upload.incremental() ? known : Map.of());
+                if (!writer.write(save)) {
+                    return Optional.empty();
+                }
+                CheckpointInfo committed = save.commit(format);
+                base = OptionalLong.of(committed.sequence());
+                known = save.written();
+                return Optional.of(committed);
+            } catch (BelayException e) {
+                if (e.reason() != Reason.RESEND) {
+                    throw e;
+                }
+                if (uploads == MAX_UPLOADS) {
+                    throw new BelayException(
+                            Reason.NOT_STORED, "no store took it in " + uploads + " tries: " + e.getMessage(), e);
+                }
+            } catch (IOException | UncheckedIOException e) {
+                throw new BelayException(Reason.NOT_STORED, "cannot read the state: " + e, e);
+            }
+        }
+    }
+
+    /** Like {@link #save}, but a failure is logged and gives empty. Only {@code SUPERSEDED} is thrown. */
+    public Optional<CheckpointInfo> trySave(String format, Level level, Writer writer) {
+        try {
+            return save(format, level, writer);
+        } catch (BelayException e) {
+            if (e.reason() == Reason.SUPERSEDED) {
+                throw e;
+            }
+            LOG.warn("a checkpoint failed, so the one before stays and the job goes on: {}", e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    /** What the reader made of the newest whole checkpoint; empty only if there never was one. */
+    public synchronized <T> Optional<T> restore(Reader<T> reader) throws IOException {
+        while (true) {
+            Optional<Download> next = lease.restore();
+            if (next.isEmpty()) {
+                return Optional.empty();
+            }
+            try (Download download = next.get()) {
+                Restore restore = new Restore(download);
+                long sequence = restore.checkpoint().sequence();
+                try {
+                    T value = reader.read(restore);
+                    if (restore.damage().isEmpty()) {
+                        base = OptionalLong.of(sequence);
+                        known = restore.known();
+                        return Optional.of(value);
+                    }
+                } catch (IOException | RuntimeException e) {
+                    if (restore.damage().isEmpty()) {
+                        throw e;
+                    }
+                }
+                LOG.warn(
+                        "checkpoint {} is damaged, so the one before is tried: {}",
+                        sequence,
+                        restore.damage().orElseThrow());
+            }
+        }
+    }
+}
