@@ -30,10 +30,6 @@
     </dependency>
   </dependencies>
 
-  <properties>
-    <excludedGroups>external</excludedGroups>
-  </properties>
-
   <build>
     <plugins>
       <plugin>
@@ -61,15 +57,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- Runs only the tests that are slow or need another program. -->
-    <profile>
-      <id>external</id>
-      <properties>
-        <groups>external</groups>
-        <excludedGroups>none</excludedGroups>
-      </properties>
-    </profile>
-  </profiles>
 </project>

@@ -80,6 +80,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
 
     <!-- Carried inside this jar and installed into Felix. None reaches a host's class path. -->
     <dependency>

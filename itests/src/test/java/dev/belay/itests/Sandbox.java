@@ -1,5 +1,7 @@
 package dev.belay.itests;
 
+import dev.belay.client.agent.Sockets;
+import dev.belay.runtime.Folders;
 import dev.belay.runtime.Setting;
 import dev.belay.runtime.Settings;
 import java.io.IOException;
@@ -158,11 +160,8 @@ public final class Sandbox implements BeforeAllCallback, AfterEachCallback, Afte
     }
 
     private boolean removeFiles() throws IOException {
-        try (Stream<Path> tree = Files.walk(root)) {
-            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(path);
-            }
-        }
+        Folders.deleteTree(Sockets.folder(home()));
+        Folders.deleteTree(root);
         return true;
     }
 

@@ -1,5 +1,6 @@
 package dev.belay.launcher;
 
+import dev.belay.runtime.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -47,7 +48,7 @@ final class Cache implements AutoCloseable {
     @Override
     public void close() {
         try (lock) {
-            remove(folder);
+            Folders.deleteTree(folder);
         } catch (IOException | UncheckedIOException e) {
             LOG.warn("cannot remove {}: {}", folder, e.toString());
         }
@@ -62,19 +63,11 @@ final class Cache implements AutoCloseable {
             }
             try (FileChannel channel = FileChannel.open(other.resolve(LOCK), StandardOpenOption.WRITE)) {
                 if (channel.tryLock() != null) {
-                    remove(other);
+                    Folders.deleteTree(other);
                 }
             }
         } catch (IOException | UncheckedIOException | OverlappingFileLockException e) {
             LOG.debug("leaving {} alone: {}", other, e.toString());
-        }
-    }
-
-    private static void remove(Path folder) throws IOException {
-        try (Stream<Path> tree = Files.walk(folder)) {
-            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(path);
-            }
         }
     }
 }
