@@ -1,0 +1,245 @@
+package dev.belay.wrap;
+
+import dev.belay.client.transfer.Signals;
+import dev.belay.runtime.Threads;
+import dev.belay.wrap.files.Snapshot;
+import dev.belay.wrap.files.Stamp;
+import dev.belay.wrap.process.Program;
+import dev.belay.wrap.process.StopSignal;
+import dev.belay.wrap.process.Writers;
+import dev.belay.wrap.watch.Watcher;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Captures the sets of one run of a program. The caller's thread looks at the folder and a second one copies, so that
+ * the program's rhythm is followed during a long copy too. Times are nanoseconds since the program's start.
+ */
+final class Captures {
+    private static final long MILLISECOND = 1_000_000;
+    private static final long SECOND = 1000 * MILLISECOND;
+    private static final long MINUTE = 60 * SECOND;
+
+    private record Flight(
+            Snapshot snapshot, boolean repeat, long began, CompletableFuture<Committer.Outcome> outcome) {}
+
+    private final Job job;
+    private final Program program;
+    private final Committer committer;
+    private final Requests requests;
+    private final Signals signals;
+    private final Watcher watcher;
+    private final NamedInputs inputs;
+    private final Writers ownWriters;
+    private final long started = System.nanoTime();
+    private @Nullable Flight flight;
+    private @Nullable Snapshot last;
+    private Map<Path, Stamp> rejected = Map.of();
+    private long nextLook;
+    private long nextCapture;
+    private long backoff;
+    private long rejectedAt;
+    private long upToDate;
+    private boolean blind;
+    private boolean warned;
+    private boolean progressed;
+
+    Captures(
+            Job job,
+            Opening opening,
+            NamedInputs inputs,
+            Program program,
+            Committer committer,
+            Requests requests,
+            Signals signals) {
+        this.job = job;
+        this.program = program;
+        this.committer = committer;
+        this.requests = requests;
+        this.signals = signals;
+        this.inputs = inputs;
+        this.watcher = new Watcher(
+                job.folder().rules(),
+                new Writers(program.pid()),
+                opening.snapshot().files());
+        this.ownWriters = new Writers(program.pid());
+        this.last = opening.resuming() ? opening.snapshot() : null;
+    }
+
+    /** Does what is due, and returns how long it may be until the next call. */
+    Duration step() {
+        long now = now();
+        try {
+            if (flight != null && flight.outcome().isDone()) {
+                land();
+            }
+            if (now >= nextLook) {
+                nextLook = now + SECOND;
+                watcher.look(now);
+                if (inputs.look(ownWriters, now)) {
+                    requests.resend();
+                }
+                // Looks come less often as the files stay quiet, and never take more than a small share of a core.
+                long cost = now() - now;
+                long pace = Math.min(250 * MILLISECOND, Math.max(15 * MILLISECOND, watcher.quiet() / 20));
+                nextLook = now + Math.max(pace, cost * (watcher.quiet() < 5 * SECOND ? 5 : 20));
+                if (flight == null && now >= nextCapture) {
+                    launch(now);
+                }
+                warnIfStuck(now);
+            }
+        } catch (UncheckedIOException e) {
+            committer.failed(e);
+        }
+        return Duration.ofNanos(Math.max(0, nextLook - now()));
+    }
+
+    /** See {@link Watcher#stopping}. */
+    void stopping(StopSignal signal) {
+        try {
+            watcher.stopping(signal, program.alive(), now());
+        } catch (UncheckedIOException e) {
+            blind = true;
+            committer.failed(e);
+        }
+    }
+
+    /** See {@link Watcher#killing}. */
+    void killing() {
+        try {
+            watcher.killing(now());
+        } catch (UncheckedIOException e) {
+            blind = true;
+            committer.failed(e);
+        }
+    }
+
+    /** Completes the copy in flight, and captures the set that the program left, if it can be trusted. */
+    void last(int status) {
+        land();
+        if (blind) {
+            return;
+        }
+        try {
+            long now = now();
+            inputs.look(ownWriters, now);
+            Optional<Map<Path, Stamp>> set = !job.folder().state().isEmpty()
+                    ? watcher.left(status, now)
+                    : Watcher.orderly(status) ? grown() : Optional.empty();
+            set.ifPresent(files -> send(snapshot(files, now), false, now));
+            land();
+        } catch (UncheckedIOException e) {
+            committer.failed(e);
+        }
+    }
+
+    /** Drops the copy in flight. */
+    void abandon() {
+        committer.abandon();
+        land();
+    }
+
+    /** Whether this run committed a new set. */
+    boolean progressed() {
+        return progressed;
+    }
+
+    /** Whether the job has a checkpoint to resume from. */
+    boolean resumable() {
+        return last != null;
+    }
+
+    private void launch(long now) {
+        boolean appendOnly = job.folder().state().isEmpty();
+        if (requests.due.get() || (job.spec().policy().isEmpty() && !appendOnly)) {
+            Optional<Map<Path, Stamp>> set = appendOnly ? grown() : watcher.ready();
+            // A program that dies closes its files too, so a set counts only if the program outlived the search.
+            if (set.isPresent() && program.alive() && !(set.get().equals(rejected) && now - rejectedAt < SECOND)) {
+                send(snapshot(set.get(), now), false, now);
+                return;
+            }
+        }
+        if (requests.resend.getAndSet(false) && last != null) {
+            send(new Snapshot(last.files(), last.appended(), inputs.atCapture(now)), true, now);
+        }
+    }
+
+    /** For a job with no state files: the empty set, if an appended file has changed. */
+    private Optional<Map<Path, Stamp>> grown() {
+        return job.folder().append().scan().equals(last == null ? Map.of() : last.appended())
+                ? Optional.empty()
+                : Optional.of(Map.of());
+    }
+
+    private Snapshot snapshot(Map<Path, Stamp> files, long now) {
+        return new Snapshot(files, job.folder().append().scan(), inputs.atCapture(now));
+    }
+
+    private void send(Snapshot snapshot, boolean repeat, long now) {
+        Set<Path> present = watcher.present();
+        flight = new Flight(
+                snapshot,
+                repeat,
+                now,
+                CompletableFuture.supplyAsync(
+                        () -> repeat ? committer.commit(snapshot, true) : committer.checkAndCommit(snapshot, present),
+                        copy -> Threads.named("capture").newThread(copy).start()));
+    }
+
+    private void land() {
+        Flight landed = flight;
+        if (landed == null) {
+            return;
+        }
+        flight = null;
+        Committer.Outcome outcome = landed.outcome()
+                .exceptionally(error -> committer.failed(new IllegalStateException(error)))
+                .join();
+        long now = now();
+        backoff = outcome == Committer.Outcome.FAILED ? Math.min(MINUTE, Math.max(SECOND, 2 * backoff)) : 0;
+        nextCapture = now + backoff;
+        if (outcome == Committer.Outcome.REJECTED) {
+            rejected = landed.snapshot().files();
+            rejectedAt = now;
+        } else if (outcome == Committer.Outcome.COMMITTED && !landed.repeat()) {
+            last = landed.snapshot();
+            watcher.saved(landed.snapshot().files());
+            nextCapture = landed.began() + 200 * MILLISECOND;
+            progressed = true;
+            upToDate = now;
+            requests.due.set(false);
+            signals.restartInterval();
+        }
+    }
+
+    private void warnIfStuck(long now) {
+        if (!watcher.unsaved() || backoff > 0 || (job.spec().policy().isPresent() && !requests.due.get())) {
+            upToDate = now;
+        } else if (!warned && now - upToDate > MINUTE && flight == null) {
+            warned = true;
+            job.say(
+                    "the state files have changed, but no set has been whole for a minute: "
+                            + watcher.blocker()
+                                    .map(file ->
+                                            "'" + file + "' is open for writing; if it always is, name it in --append"
+                                                    + " or --exclude")
+                                    .orElse(
+                                            job.spec().marker().isPresent()
+                                                            || job.spec()
+                                                                    .check()
+                                                                    .isPresent()
+                                                    ? "the marker or the check has not passed one"
+                                                    : "they do not settle; --marker, --check or --settle say when they are whole"));
+        }
+    }
+
+    private long now() {
+        return System.nanoTime() - started;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.belay.wrap;
+
+import dev.belay.api.JobKey;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/**
+ * What stays the same over a run's attempts.
+ *
+ * @param id the same for every run of this job in this folder, and safe in the name of a file or a variable
+ */
+record Job(RunSpec spec, JobKey key, String id, JobFolder folder, Inputs inputs, Consumer<String> messages) {
+    private static final int LISTED = 3;
+
+    void say(String message) {
+        messages.accept(message);
+    }
+
+    /** Whether the user named any file to capture. */
+    boolean capturing() {
+        return !folder.state().isEmpty() || !folder.append().isEmpty();
+    }
+
+    /** The first few names, for a message. */
+    static String some(List<?> names) {
+        return names.stream().limit(LISTED).map(name -> "'" + name + "'").collect(Collectors.joining(", "))
+                + (names.size() > LISTED ? " and " + (names.size() - LISTED) + " more" : "");
+    }
+}

@@ -1,0 +1,144 @@
+package dev.belay.wrap;
+
+import dev.belay.wrap.files.Aside;
+import dev.belay.wrap.files.FileRestorer;
+import dev.belay.wrap.files.Selection;
+import dev.belay.wrap.files.Stamp;
+import dev.belay.wrap.process.Writers;
+import dev.belay.wrap.watch.Rules;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Sorts the files in a job's folder into state, appended files, and the rest, which Belay never touches. */
+final class JobFolder {
+    private final Path path;
+    private final Rules rules;
+    private final Selection append;
+    private final Selection exclude;
+
+    /** The files that this process's own output goes to. */
+    private final Set<Path> output = new HashSet<>();
+
+    /** Those of them that can be cut back, because the shell opened them with {@code >>}. */
+    private final Set<Path> appendedOutput = new HashSet<>();
+
+    /** {@code reserved} are Belay's own files and folders, in case they lie in this one. */
+    JobFolder(RunSpec spec, List<Path> reserved, Consumer<String> say) {
+        exclude = Selection.of(spec.folder(), spec.exclude());
+        path = exclude.folder();
+        Set<Path> own = new HashSet<>();
+        reserved.forEach(place -> own.add(relative(place)));
+        Set<Path> overwritten = new HashSet<>();
+        for (int descriptor = 1; descriptor <= 2; descriptor++) {
+            Path link = Path.of("/proc/self/fd/" + descriptor);
+            if (Files.isRegularFile(link)) {
+                (Writers.appends(descriptor) ? appendedOutput : overwritten).add(relative(link));
+            }
+        }
+        output.addAll(appendedOutput);
+        output.addAll(overwritten);
+
+        Set<Path> reported = ConcurrentHashMap.newKeySet();
+        Consumer<Path> leadsOut = link -> {
+            if (reported.add(link)) {
+                say.accept("'" + link + "' is a link out of the job's folder, so it is not captured");
+            }
+        };
+        Predicate<Path> never = file -> own.contains(file) || exclude.covers(file);
+        append = Selection.of(path, spec.append())
+                .without(never.or(overwritten::contains))
+                .reporting(leadsOut);
+        for (Path file : overwritten) {
+            if (inside(file) && append.covers(file)) {
+                say.accept("'" + file + "' is not captured: the shell's > empties it at each start; use >> instead");
+            }
+        }
+        appendedOutput.removeIf(file -> !inside(file) || !append.covers(file) || overwritten.contains(file));
+        Predicate<Path> notState = never.or(output::contains).or(append::covers);
+        List<String> watched = new ArrayList<>(spec.state());
+        spec.marker().ifPresent(watched::add);
+        rules = new Rules(
+                Selection.of(path, watched).without(notState).reporting(leadsOut),
+                Selection.of(path, spec.state()),
+                Selection.of(path, spec.marker().stream().toList()),
+                spec.settle(),
+                spec.check().isPresent());
+    }
+
+    Path path() {
+        return path;
+    }
+
+    Rules rules() {
+        return rules;
+    }
+
+    Selection state() {
+        return rules.watched();
+    }
+
+    Selection append() {
+        return append;
+    }
+
+    /** The state files that exist, by name. A folder with nothing in it is no state. */
+    List<Path> stateFiles() {
+        List<Path> files = new ArrayList<>();
+        state().scan().forEach((file, stamp) -> {
+            if (!stamp.isFolder()) {
+                files.add(file);
+            }
+        });
+        Collections.sort(files);
+        return files;
+    }
+
+    /** Whether a file may be an input: it is not one that the job is known to write, and not excluded. */
+    boolean readOnly(Path absolute) {
+        Path file = relative(absolute);
+        return !output.contains(file)
+                && !(inside(file) && (state().covers(file) || append.covers(file) || exclude.covers(file)));
+    }
+
+    FileRestorer restorer(String name) {
+        return new FileRestorer(path, name, List.of(state(), append), appendedOutput);
+    }
+
+    /** Moves all state and appended files aside, and says where to. */
+    Optional<String> clear() throws IOException {
+        Aside aside = new Aside(path);
+        aside.moveAll(state(), state().scan());
+        Map<Path, Stamp> appended = append.scan();
+        for (Path file : appendedOutput) {
+            Stamp stamp = appended.remove(file);
+            if (stamp != null && stamp.size() > 0) {
+                aside.cut(file, 0);
+            }
+        }
+        aside.moveAll(append, appended);
+        return aside.summary();
+    }
+
+    private static boolean inside(Path relative) {
+        return !relative.startsWith("..");
+    }
+
+    private Path relative(Path absolute) {
+        try {
+            return path.relativize(absolute.toRealPath());
+        } catch (IOException missing) {
+            return path.relativize(absolute.toAbsolutePath().normalize());
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.belay.wrap;
+
+import dev.belay.runtime.Invocation;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Runs the user's commands in the job's folder, with the user's environment.
+ *
+ * @param variable marks the processes of this job in this folder
+ * @param token tells this attempt's from an earlier one's
+ */
+record Shell(Path folder, String variable, String token) {
+    private static final Duration LONGEST_TEST = Duration.ofMinutes(10);
+
+    static List<String> line(String text) {
+        return List.of("/bin/sh", "-c", text);
+    }
+
+    /** Whether there is such a program to execute, looked for as a shell would. */
+    static boolean finds(Path folder, String program) {
+        String search = program.contains("/") ? "" : System.getenv().getOrDefault("PATH", "/bin:/usr/bin");
+        for (String place : search.split(":", -1)) {
+            if (Files.isRegularFile(folder.resolve(place).resolve(program))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    ProcessBuilder builder(List<String> command) {
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(folder.toFile()).inheritIO();
+        Invocation.restoreLocale(builder.environment());
+        return builder;
+    }
+
+    /** Runs a test, such as {@code --check}, that has no input and whose output nobody wants. */
+    boolean succeeds(String test, Redirect errors) {
+        ProcessBuilder builder = builder(line(test))
+                .redirectInput(new File("/dev/null"))
+                .redirectOutput(Redirect.DISCARD)
+                .redirectError(errors);
+        builder.environment().put(variable, token);
+        Process process = null;
+        try {
+            process = builder.start();
+            return process.waitFor(LONGEST_TEST.toSeconds(), TimeUnit.SECONDS) && process.exitValue() == 0;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        } finally {
+            if (process != null && process.isAlive()) {
+                process.descendants().forEach(ProcessHandle::destroyForcibly);
+                process.destroyForcibly();
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package dev.belay.wrap.files;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * What one checkpoint should hold, as it was when it was chosen.
+ *
+ * @param files files, links and folders; a file is saved only if its stamp is still this one after the copy
+ * @param appended files that grow; each is saved up to the size given here
+ * @param inputs digests of what the files depend on, by name
+ */
+public record Snapshot(Map<Path, Stamp> files, Map<Path, Stamp> appended, Map<String, String> inputs) {}

@@ -1,0 +1,15 @@
+package dev.belay.wrap.watch;
+
+import dev.belay.wrap.files.Selection;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * What the user said about a program's sets.
+ *
+ * @param watched the state files and the marker
+ * @param marker empty if there is none
+ * @param settle the quiet time that makes a set, instead of one learned from the program
+ * @param checked whether a check command has the last word
+ */
+public record Rules(Selection watched, Selection state, Selection marker, Optional<Duration> settle, boolean checked) {}

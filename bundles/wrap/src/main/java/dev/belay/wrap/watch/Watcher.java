@@ -1,0 +1,222 @@
+package dev.belay.wrap.watch;
+
+import dev.belay.wrap.files.Selection;
+import dev.belay.wrap.files.Stamp;
+import dev.belay.wrap.process.StopSignal;
+import dev.belay.wrap.process.Writers;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches one run of a program, and offers its state files when they form a whole set that is not yet saved. The
+ * stamps that it offers are promises to check: whoever copies a file must find its stamp unchanged afterwards. One
+ * thread uses it. Times are nanoseconds since the program's start.
+ */
+public final class Watcher {
+    private static final long SECOND = 1_000_000_000;
+    private static final long COARSE_CLOCK = SECOND + SECOND / 10;
+    private static final long MISSING_FILE = 5 * SECOND;
+    private static final long DYING_PROGRAM = 3 * SECOND;
+    private static final Duration LONG_LIVED = Duration.ofSeconds(2);
+
+    /** Success, and the statuses by which programs tell HTCondor and Grid Engine that they stopped at a checkpoint. */
+    private static final Set<Integer> ORDERLY = Set.of(0, 85, 99);
+
+    /** The files at the moment before the program was asked to stop. */
+    private record Stop(StopSignal signal, Map<Path, Stamp> files, Set<Path> open, Set<Path> begun, boolean alive) {}
+
+    private final Rules rules;
+    private final Activity activity;
+    private final Rhythm rhythm = new Rhythm();
+    private final @Nullable Marker marker;
+
+    /** Long-lived processes that were seen writing since the last set. */
+    private final Set<Long> veterans = new HashSet<>();
+
+    /** Files that began a set when their writer was killed. */
+    private final Set<Path> unfinished = new HashSet<>();
+
+    private boolean cutShort;
+    private boolean writersComeAndGo;
+    private Map<Path, Stamp> files;
+    private Map<Path, Stamp> saved;
+    private boolean unsaved;
+    private boolean coarse;
+    private long changed;
+    private long looked;
+    private @Nullable Stop stop;
+
+    /** {@code start} is what was in the folder, and in the last checkpoint, before the program started. */
+    public Watcher(Rules rules, Writers writers, Map<Path, Stamp> start) {
+        this.rules = rules;
+        this.activity = new Activity(rules.watched(), writers, start);
+        this.marker = rules.marker().isEmpty() ? null : new Marker(rules.marker(), rules.state(), start);
+        this.files = filesOf(start, Set.of());
+        this.saved = files;
+        rhythm.recall(files);
+    }
+
+    public static boolean orderly(int status) {
+        return ORDERLY.contains(status);
+    }
+
+    public void look(long now) {
+        look(now, false);
+    }
+
+    /** How long the files have been seen to stay the same. */
+    public long quiet() {
+        return looked - changed;
+    }
+
+    /** Whether the program has written anything that no checkpoint holds. */
+    public boolean unsaved() {
+        return unsaved || !activity.open().isEmpty();
+    }
+
+    /** The open file, if any, that keeps the set from being whole. */
+    public Optional<Path> blocker() {
+        return activity.blocker();
+    }
+
+    /** Every path that the last look found. */
+    public Set<Path> present() {
+        return activity.all().keySet();
+    }
+
+    /** The set, if the last look found it whole and new. */
+    public Optional<Map<Path, Stamp>> ready() {
+        if (!unsaved || (coarse && quiet() < COARSE_CLOCK)) {
+            return Optional.empty();
+        }
+        return marker != null || (blocker().isEmpty() && quiet() >= needed())
+                ? offer(activity.begun())
+                : Optional.empty();
+    }
+
+    public void saved(Map<Path, Stamp> set) {
+        saved = filesOf(set, Set.of());
+        unsaved = !files.equals(saved);
+        veterans.clear();
+    }
+
+    /** Call this while the program is frozen, before it gets the signal. */
+    public void stopping(StopSignal signal, boolean alive, long now) {
+        look(now, true);
+        stop = new Stop(signal, activity.all(), Set.copyOf(activity.open().keySet()), activity.begun(), alive);
+    }
+
+    /** Call this before killing what is left of the program. */
+    public void killing(long now) {
+        look(now, true);
+        cutShort = blocker().isPresent() || cutShort;
+        unfinished.addAll(activity.begun());
+    }
+
+    /** The set that the program left on ending with {@code status}, if it is new and can be trusted. */
+    public Optional<Map<Path, Stamp>> left(int status, long now) {
+        look(now, true);
+        if (marker != null) {
+            return offer(Set.of());
+        }
+        if (blocker().isPresent() || cutShort) {
+            return Optional.empty();
+        }
+        // Death closes a file as surely as finishing it does.
+        Set<Path> torn = new HashSet<>(unfinished);
+        torn.addAll(activity.begun());
+        if (stop == null) {
+            return rules.checked() || orderly(status) ? offer(torn) : Optional.empty();
+        }
+        for (Path path : stop.open()) {
+            Stamp stamp = activity.all().get(path);
+            if (stamp != null && (!orderly(status) || stamp.equals(stop.files().get(path)))) {
+                torn.add(path);
+            }
+        }
+        boolean crashed = status > 128 && status != stop.signal().status();
+        if (!torn.stream().allMatch(path -> stop.begun().contains(path) || unfinished.contains(path))) {
+            return Optional.empty();
+        }
+        Rhythm.Place place = rhythm.verdict().place();
+        boolean answered = !filesOf(activity.all(), torn).equals(filesOf(stop.files(), torn));
+        boolean rested =
+                stop.alive() ? place == Rhythm.Place.END_OF_SET : orderly(status) && place != Rhythm.Place.WITHIN_SET;
+        return rules.checked() || (!crashed && (answered || rested)) ? offer(torn) : Optional.empty();
+    }
+
+    private void look(long now, boolean thorough) {
+        Map<Path, Stamp> written = activity.look(thorough);
+        Map<Path, Stamp> present = filesOf(activity.all(), activity.begun());
+        if (!written.isEmpty() || blocker().isPresent() || !present.equals(files)) {
+            rhythm.paused(quiet(), now);
+            files = present;
+            unsaved = !files.equals(saved);
+            changed = now;
+        }
+        looked = now;
+        if (!written.isEmpty()) {
+            rhythm.wrote(written, activity.closed(), now);
+            coarse = written.values().stream().allMatch(Stamp::coarse);
+        }
+        if (marker != null) {
+            marker.follow(activity, saved.keySet());
+        }
+        for (long pid : new HashSet<>(activity.open().values())) {
+            if (Writers.age(pid).filter(age -> age.compareTo(LONG_LIVED) > 0).isPresent() && veterans.add(pid)) {
+                writersComeAndGo |= veteranDied();
+            }
+        }
+    }
+
+    private long needed() {
+        if (rules.checked()) {
+            return rules.settle().map(Duration::toNanos).orElse(0L);
+        }
+        Rhythm.Verdict verdict = rhythm.verdict();
+        long needed = rules.settle().map(Duration::toNanos).orElse(verdict.quiet());
+        if (rules.settle().isEmpty()
+                && verdict.place() == Rhythm.Place.UNKNOWN
+                && saved.isEmpty()
+                && !rules.state().unmatched(files.keySet()).isEmpty()) {
+            needed = Math.max(needed, MISSING_FILE);
+        }
+        // A launcher outlives a rank that died in the middle of a file, though not by long.
+        return !writersComeAndGo && veteranDied() ? Math.max(needed, DYING_PROGRAM) : needed;
+    }
+
+    private boolean veteranDied() {
+        return veterans.stream().anyMatch(pid -> Writers.age(pid).isEmpty());
+    }
+
+    private Optional<Map<Path, Stamp>> offer(Set<Path> without) {
+        Map<Path, Stamp> source = marker == null ? activity.all() : marker.set();
+        Map<Path, Stamp> set = filesOf(source, marker == null ? without : Set.of());
+        if (set.isEmpty() || set.equals(saved)) {
+            return Optional.empty();
+        }
+        long newest = set.values().stream().mapToLong(Stamp::modified).max().orElseThrow();
+        Set<Path> parents = Selection.parents(set.keySet());
+        // A younger folder with nothing of this set in it was made for the next one.
+        source.forEach((path, stamp) -> {
+            if (stamp.isFolder() && (parents.contains(path) || stamp.modified() < newest)) {
+                set.put(path, stamp);
+            }
+        });
+        return activity.unwritten(set, saved.keySet()) ? Optional.of(set) : Optional.empty();
+    }
+
+    /** A folder's stamp changes with each file in it, so folders are left out of comparisons. */
+    private static Map<Path, Stamp> filesOf(Map<Path, Stamp> all, Set<Path> without) {
+        Map<Path, Stamp> files = new HashMap<>(all);
+        files.values().removeIf(Stamp::isFolder);
+        without.forEach(files::remove);
+        return files;
+    }
+}
