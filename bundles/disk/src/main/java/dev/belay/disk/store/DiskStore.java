@@ -27,7 +27,7 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
 /** Checkpoints in {@code disk.dir}, as {@code OWNER/JOB/INCARNATION/*.pack}. Its location is the folder's id. */
-@Component(service = CheckpointStore.class)
+@Component(service = CheckpointStore.class, property = "belay.tier=disk")
 public final class DiskStore implements CheckpointStore {
     private static final int CACHED_SHELVES = 32;
 

@@ -75,7 +75,12 @@ final class ShelfFolder {
     }
 
     Map<CheckpointId, BitSet> list() throws IOException {
-        return catalog(cached).indexes();
+        Map<CheckpointId, BitSet> indexes = catalog(cached).indexes();
+        if (!indexes.isEmpty()) {
+            // The caller will count on these, and their writer may have died before it forced their names.
+            PrivateFiles.force(folder);
+        }
+        return indexes;
     }
 
     void sweep(Keep keep) throws IOException {

@@ -1,0 +1,63 @@
+package dev.belay.zookeeper;
+
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
+import dev.belay.runtime.Setting;
+import dev.belay.runtime.Settings;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Properties;
+import org.apache.zookeeper.ClientCnxnSocketNetty;
+import org.apache.zookeeper.client.ZKClientConfig;
+
+/** ZooKeeper's own client properties, for TLS and SASL, from the file that {@code zookeeper.config} names. */
+final class ClientConfig {
+    private static final int MAX_FILE_BYTES = 1 << 20;
+
+    private ClientConfig() {}
+
+    static ZKClientConfig of(Settings settings) {
+        ZKClientConfig config = new ZKClientConfig();
+        if (!settings.isSet(Setting.ZOOKEEPER_CONFIG)) {
+            return config;
+        }
+        Path file = settings.path(Setting.ZOOKEEPER_CONFIG);
+        Properties lines = read(file);
+        for (String key : lines.stringPropertyNames()) {
+            // ZooKeeper would ignore it, and a misspelt switch for TLS must not mean plain text.
+            if (!key.startsWith("zookeeper.") && !key.startsWith("jute.")) {
+                throw invalid(file, "has '" + key + "', but a ZooKeeper client's properties start with 'zookeeper.'");
+            }
+            config.setProperty(key, lines.getProperty(key, "").strip());
+        }
+        boolean secure = config.getBoolean(ZKClientConfig.SECURE_CLIENT);
+        if (!secure
+                && !"false".equals(config.getProperty(ZKClientConfig.SECURE_CLIENT))
+                && lines.stringPropertyNames().stream().anyMatch(key -> key.startsWith("zookeeper.ssl."))) {
+            throw invalid(file, "sets up TLS but does not turn it on; add " + ZKClientConfig.SECURE_CLIENT + "=true");
+        }
+        if (secure) {
+            config.setProperty(ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, ClientCnxnSocketNetty.class.getName());
+        }
+        return config;
+    }
+
+    private static Properties read(Path file) {
+        try {
+            if (Files.size(file) > MAX_FILE_BYTES) {
+                throw invalid(file, "is larger than 1 MiB, so it is not a properties file");
+            }
+            Properties lines = new Properties();
+            lines.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
+            return lines;
+        } catch (IOException | IllegalArgumentException e) {
+            throw invalid(file, "cannot be read as UTF-8 properties: " + e);
+        }
+    }
+
+    private static BelayException invalid(Path file, String problem) {
+        return new BelayException(Reason.INVALID, "zookeeper.config: " + file + " " + problem);
+    }
+}

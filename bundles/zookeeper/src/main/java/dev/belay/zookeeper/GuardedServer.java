@@ -1,0 +1,50 @@
+package dev.belay.zookeeper;
+
+import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.data.Id;
+import org.apache.zookeeper.proto.ReplyHeader;
+import org.apache.zookeeper.proto.RequestHeader;
+import org.apache.zookeeper.server.RequestRecord;
+import org.apache.zookeeper.server.ServerCnxn;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+
+/** A server that hangs up on whoever asks for anything, even a ping, before showing the cluster's credential. */
+final class GuardedServer extends ZooKeeperServer {
+    private static final int TICK_MILLIS = 250;
+    private static final int SHORTEST_SESSION_MILLIS = 1000;
+    private static final int LONGEST_SESSION_MILLIS = 3_600_000;
+
+    private final Id admitted;
+    private final CountDownLatch stopped = new CountDownLatch(1);
+
+    GuardedServer(FileTxnSnapLog log, Id admitted) {
+        super(log, TICK_MILLIS, SHORTEST_SESSION_MILLIS, LONGEST_SESSION_MILLIS, -1, null, "");
+        this.admitted = admitted;
+    }
+
+    void awaitStop() throws InterruptedException {
+        stopped.await();
+    }
+
+    @Override
+    public void processPacket(ServerCnxn connection, RequestHeader header, RequestRecord request) throws IOException {
+        if (header.getType() == ZooDefs.OpCode.auth || connection.getAuthInfo().contains(admitted)) {
+            super.processPacket(connection, header, request);
+        } else {
+            connection.sendResponse(new ReplyHeader(header.getXid(), 0, Code.NOAUTH.intValue()), null, "response");
+            connection.sendCloseSession();
+        }
+    }
+
+    @Override
+    protected void setState(State state) {
+        super.setState(state);
+        if (state == State.ERROR || state == State.SHUTDOWN) {
+            stopped.countDown();
+        }
+    }
+}

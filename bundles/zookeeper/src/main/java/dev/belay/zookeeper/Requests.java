@@ -1,0 +1,91 @@
+package dev.belay.zookeeper;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.Stat;
+
+/** ZooKeeper's requests as futures, so that many can be on the way and every wait has a limit. */
+final class Requests {
+    /** Sends one or more requests. */
+    interface Request<T> {
+        CompletableFuture<T> send(ZooKeeper zooKeeper);
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    record Znode(byte[] data, Stat stat) {}
+
+    private Requests() {}
+
+    /** Makes the reads of {@code next}, which follow in the same round trip, see every earlier write. */
+    static <T> Request<T> synced(Request<T> next) {
+        return zooKeeper -> {
+            CompletableFuture<Boolean> sync = new CompletableFuture<>();
+            zooKeeper.sync("/", (code, path, context) -> settle(sync, code, path, () -> true), null);
+            return sync.thenCombine(next.send(zooKeeper), (done, result) -> result);
+        };
+    }
+
+    static Request<Optional<Znode>> get(String path) {
+        return zooKeeper -> {
+            CompletableFuture<Optional<Znode>> reply = new CompletableFuture<>();
+            zooKeeper.getData(path, false, (code, same, context, data, stat) -> {
+                if (code == Code.NONODE.intValue()) {
+                    reply.complete(Optional.empty());
+                }
+                settle(reply, code, path, () -> Optional.of(new Znode(data == null ? new byte[0] : data, stat)));
+            }, null);
+            return reply;
+        };
+    }
+
+    /** None if the znode does not exist. */
+    static Request<List<String>> children(String path) {
+        return zooKeeper -> {
+            CompletableFuture<List<String>> reply = new CompletableFuture<>();
+            zooKeeper.getChildren(path, false, (code, same, context, names) -> {
+                if (code == Code.NONODE.intValue()) {
+                    reply.complete(List.of());
+                }
+                settle(reply, code, path, () -> names);
+            }, null);
+            return reply;
+        };
+    }
+
+    /** Applies all or none. Answers {@code OK}, or why a condition failed: {@code NONODE}, and the like. */
+    static Request<Code> apply(Op... operations) {
+        return zooKeeper -> {
+            CompletableFuture<Code> reply = new CompletableFuture<>();
+            zooKeeper.multi(List.of(operations), (code, path, context, results) -> {
+                if (Stream.of(Code.NONODE, Code.NODEEXISTS, Code.BADVERSION).anyMatch(known -> known.intValue() == code)) {
+                    reply.complete(Code.get(code));
+                }
+                settle(reply, code, operations[0].getPath(), () -> Code.OK);
+            }, null);
+            return reply;
+        };
+    }
+
+    static <T> Request<List<T>> all(List<Request<T>> requests) {
+        return zooKeeper -> {
+            List<CompletableFuture<T>> replies = requests.stream().map(request -> request.send(zooKeeper)).toList();
+            return CompletableFuture.allOf(replies.toArray(CompletableFuture<?>[]::new))
+                    .thenApply(done -> replies.stream().map(CompletableFuture::join).toList());
+        };
+    }
+
+    static <T> void settle(CompletableFuture<T> reply, int code, String path, Supplier<T> result) {
+        if (code == Code.OK.intValue()) {
+            reply.complete(result.get());
+        } else if (!reply.isDone()) {
+            reply.completeExceptionally(KeeperException.create(Code.get(code), path));
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dev.belay.zookeeper;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belay.runtime.Ids;
+import dev.belay.runtime.LedgerLimits;
+import dev.belay.spi.cluster.Ledger;
+import dev.belay.spi.cluster.Subscription;
+import dev.belay.zookeeper.Requests.Request;
+import dev.belay.zookeeper.Requests.Znode;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.Op;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/**
+ * Each record is the znode {@code ROOT/ledger/TABLE/BUCKET/KEY}. ZooKeeper's versions start again when a znode is made
+ * anew, so each creation draws a random "life". It heads the data, and names an empty child that every write checks
+ * in the same transaction. A read and a write are one round trip each.
+ */
+@Component(service = Ledger.class)
+public final class ZooKeeperLedger implements Ledger {
+    private static final int LIFE_BYTES = 32;
+    private static final Pattern VERSION = Pattern.compile("([0-9a-f]{32})\\.(\\d{1,9})");
+
+    private final Session session;
+    private final String tables;
+
+    @Activate
+    public ZooKeeperLedger(@Reference Session session) {
+        this.session = session;
+        this.tables = session.root() + "/ledger/";
+    }
+
+    @Override
+    public Optional<Entry> read(String table, String key) throws IOException {
+        String path = path(table, key);
+        Optional<Znode> found = session.repeat(Requests.synced(Requests.get(path)));
+        if (found.isEmpty()) {
+            return Optional.empty();
+        }
+        byte[] data = found.get().data();
+        String version = new String(data, 0, Math.min(data.length, LIFE_BYTES), UTF_8) + "." + found.get().stat().getVersion();
+        if (!VERSION.matcher(version).matches()) {
+            throw new IOException("the znode " + path + " is not a record of Belay's; delete it");
+        }
+        return Optional.of(new Entry(version, Arrays.copyOfRange(data, LIFE_BYTES, data.length)));
+    }
+
+    @Override
+    public Optional<String> write(String table, String key, @Nullable String version, byte[] value) throws IOException {
+        String path = path(table, key);
+        LedgerLimits.value(value);
+        if (version == null) {
+            return create(path, value);
+        }
+        Matcher base = VERSION.matcher(version);
+        if (!base.matches()) {
+            return Optional.empty();
+        }
+        String life = base.group(1);
+        int number = Integer.parseInt(base.group(2));
+        return landed(Op.check(path + "/" + life, -1), Op.setData(path, data(life, value), number))
+                ? Optional.of(life + "." + (number + 1))
+                : Optional.empty();
+    }
+
+    @Override
+    public boolean delete(String table, String key, String version) throws IOException {
+        String path = path(table, key);
+        Matcher base = VERSION.matcher(version);
+        return base.matches()
+                && landed(Op.delete(path + "/" + base.group(1), -1), Op.delete(path, Integer.parseInt(base.group(2))));
+    }
+
+    @Override
+    public List<String> keys(String table) throws IOException {
+        String path = tables + LedgerLimits.table(table);
+        List<Request<List<String>>> buckets = session.repeat(Requests.synced(Requests.children(path))).stream()
+                .map(bucket -> Requests.children(path + "/" + bucket))
+                .toList();
+        return session.repeat(Requests.all(buckets)).stream().flatMap(List::stream).toList();
+    }
+
+    @Override
+    public Subscription watch(String table, String key, Runnable changed) {
+        return session.watches().add(path(table, key), path -> changed.run());
+    }
+
+    @Override
+    public Subscription watch(String table, Runnable changed) {
+        return session.watches().add(tables + LedgerLimits.table(table), path -> changed.run());
+    }
+
+    private Optional<String> create(String path, byte[] value) throws IOException {
+        String life = Ids.random();
+        Request<Code> create = Requests.apply(
+                session.create(path, data(life, value), CreateMode.PERSISTENT),
+                session.create(path + "/" + life, new byte[0], CreateMode.PERSISTENT));
+        Optional<Code> reply = session.once(create);
+        if (reply.equals(Optional.of(Code.NONODE))) {
+            session.make(path.substring(0, path.lastIndexOf('/')));
+            reply = session.once(create);
+        }
+        return reply.filter(Code.OK::equals).map(landed -> life + ".0");
+    }
+
+    private boolean landed(Op... operations) throws IOException {
+        return session.once(Requests.apply(operations)).equals(Optional.of(Code.OK));
+    }
+
+    private String path(String table, String key) {
+        return tables + LedgerLimits.path(table, key);
+    }
+
+    private static byte[] data(String life, byte[] value) {
+        return ByteBuffer.allocate(LIFE_BYTES + value.length).put(life.getBytes(UTF_8)).put(value).array();
+    }
+}
