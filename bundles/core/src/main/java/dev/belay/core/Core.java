@@ -86,7 +86,7 @@ public final class Core implements Desk<Jobs>, Drain {
             }
 
             @Override
-            public Optional<Partners> partners() {
+            public Optional<Partners> pairing() {
                 return partners.newest();
             }
 

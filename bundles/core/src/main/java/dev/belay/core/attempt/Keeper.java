@@ -158,7 +158,7 @@ final class Keeper {
         Duration period = flushCost.isZero()
                 ? limit
                 : site.services()
-                        .partners()
+                        .pairing()
                         .map(partners -> FlushPeriod.of(flushCost, partners.meanTimeToLoss(), limit))
                         .orElse(limit);
         Instant onDisk = holdings.get()

@@ -30,7 +30,7 @@ final class Placement {
         }
         Instant now = site.clock().instant();
         shunnedUntil.values().removeIf(now::isAfter);
-        return site.services().partners().map(Partners::partners).orElse(List.of()).stream()
+        return site.services().pairing().map(Partners::partners).orElse(List.of()).stream()
                 .filter(partner -> !shunnedUntil.containsKey(partner.boot()))
                 .map(partner -> new Checkpoint.Holder(partner.name(), partner.boot()))
                 .toList();

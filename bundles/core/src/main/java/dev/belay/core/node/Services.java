@@ -16,7 +16,7 @@ public interface Services {
 
     Optional<FaultIndex> faults();
 
-    Optional<Partners> partners();
+    Optional<Partners> pairing();
 
     Tiers.Choice tiers();
 }

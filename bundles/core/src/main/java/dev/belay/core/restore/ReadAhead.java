@@ -4,6 +4,7 @@ import dev.belay.core.chunk.Manifest;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
@@ -26,25 +27,26 @@ final class ReadAhead {
     /** The batch with the chunk at this place of the manifest. */
     Copies.Batch at(int place) {
         int window = place / Copies.BATCH;
-        CompletableFuture<Copies.Batch> wanted = start(window);
+        start(window);
         for (int next = window + 1;
                 next <= window + AHEAD
                         && next * Copies.BATCH < manifest.chunks().size();
                 next++) {
-            var unused = start(next);
+            start(next);
         }
         for (Iterator<Integer> stalest = windows.keySet().iterator(); windows.size() > KEPT; ) {
             stalest.next();
             stalest.remove();
         }
-        return wanted.join();
+        return Objects.requireNonNull(windows.get(window)).join();
     }
 
-    private CompletableFuture<Copies.Batch> start(int window) {
+    private void start(int window) {
         int from = window * Copies.BATCH;
         int to = Math.min(manifest.chunks().size(), from + Copies.BATCH);
-        return windows.computeIfAbsent(
-                window,
-                key -> CompletableFuture.supplyAsync(() -> copies.fetch(manifest.stored(from, to)), background));
+        if (windows.get(window) == null) {
+            windows.put(
+                    window, CompletableFuture.supplyAsync(() -> copies.fetch(manifest.stored(from, to)), background));
+        }
     }
 }

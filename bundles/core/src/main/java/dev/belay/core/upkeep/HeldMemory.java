@@ -70,9 +70,11 @@ public final class HeldMemory {
                     Holdings holdings = record.holdings();
                     boolean still = record.owner().equals(idle.owner())
                             && record.state().updated().isBefore(cutoff);
-                    if (!still
-                            || holdings.unflushed().isPresent()
-                            || !holdings.pins().isEmpty()) {
+                    boolean onDisk = holdings.unflushed().isEmpty()
+                            && holdings.newest(any -> true)
+                                    .filter(Checkpoint::durable)
+                                    .isPresent();
+                    if (!still || !onDisk || !holdings.pins().isEmpty()) {
                         return record;
                     }
                     return record.with(new Holdings(
