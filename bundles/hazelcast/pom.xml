@@ -22,6 +22,12 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.hazelcast</groupId>
+      <artifactId>hazelcast</artifactId>
+      <version>5.7.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.belay</groupId>
       <artifactId>belay-contracts</artifactId>
       <scope>test</scope>

@@ -1,0 +1,85 @@
+package dev.belay.hazelcast.grid;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.hazelcast.nio.MemberSocketInterceptor;
+import dev.belay.runtime.ClusterKey;
+import dev.belay.runtime.Ids;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.Properties;
+
+/**
+ * Each end of a connection proves that it has the cluster key before Hazelcast reads a byte. A proof covers both
+ * nonces and the accepting end's address, so whoever takes over a dead member's port cannot relay it to a live one.
+ */
+final class Challenge implements MemberSocketInterceptor {
+    private static final byte[] GREETING = "belay/1\n".getBytes(UTF_8);
+    private static final int NONCE_BYTES = 16;
+    private static final int TIMEOUT_MILLIS = 5000;
+
+    private final Signer connecting;
+    private final Signer accepting;
+
+    Challenge(ClusterKey key) {
+        connecting = new Signer(key, "challenge connect");
+        accepting = new Signer(key, "challenge accept");
+    }
+
+    @Override
+    public void init(Properties properties) {}
+
+    @Override
+    public void onConnect(Socket socket) throws IOException {
+        byte[] mine = Ids.randomBytes(NONCE_BYTES);
+        send(socket, GREETING, mine);
+        byte[] transcript = transcript(mine, receive(socket, NONCE_BYTES), socket.getInetAddress(), socket.getPort());
+        expect(socket, accepting.sign(transcript, transcript.length), "has another cluster key");
+        send(socket, connecting.sign(transcript, transcript.length), new byte[0]);
+    }
+
+    @Override
+    public void onAccept(Socket socket) throws IOException {
+        expect(socket, GREETING, "is not a member of this version of Belay");
+        byte[] mine = Ids.randomBytes(NONCE_BYTES);
+        byte[] transcript =
+                transcript(receive(socket, NONCE_BYTES), mine, socket.getLocalAddress(), socket.getLocalPort());
+        send(socket, mine, accepting.sign(transcript, transcript.length));
+        expect(socket, connecting.sign(transcript, transcript.length), "has another cluster key");
+    }
+
+    private static byte[] transcript(byte[] first, byte[] second, InetAddress acceptor, int port) {
+        byte[] address = acceptor.getAddress();
+        return ByteBuffer.allocate(2 * NONCE_BYTES + Integer.BYTES + address.length)
+                .put(first)
+                .put(second)
+                .putInt(port)
+                .put(address)
+                .array();
+    }
+
+    private static void send(Socket socket, byte[] first, byte[] second) throws IOException {
+        socket.getOutputStream()
+                .write(ByteBuffer.allocate(first.length + second.length)
+                        .put(first)
+                        .put(second)
+                        .array());
+    }
+
+    private static void expect(Socket socket, byte[] expected, String otherwise) throws IOException {
+        if (!MessageDigest.isEqual(expected, receive(socket, expected.length))) {
+            throw new IOException(socket.getRemoteSocketAddress() + " " + otherwise);
+        }
+    }
+
+    private static byte[] receive(Socket socket, int length) throws IOException {
+        byte[] bytes = new byte[length];
+        socket.setSoTimeout(TIMEOUT_MILLIS);
+        new DataInputStream(socket.getInputStream()).readFully(bytes);
+        return bytes;
+    }
+}

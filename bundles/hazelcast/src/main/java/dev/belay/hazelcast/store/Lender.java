@@ -1,0 +1,83 @@
+package dev.belay.hazelcast.store;
+
+import dev.belay.hazelcast.holder.Budget;
+import dev.belay.hazelcast.holder.Holder;
+import dev.belay.hazelcast.holder.Machine;
+import dev.belay.runtime.NodeContext;
+import dev.belay.runtime.Setting;
+import dev.belay.spi.cluster.Member;
+import dev.belay.spi.cluster.Membership;
+import java.nio.file.Path;
+import java.time.InstantSource;
+
+/** This node's holder, and what the others are told of it. */
+public final class Lender {
+    /** Advertised with the budget: roughly the bytes that are free. */
+    public static final String FREE = "memory.free";
+
+    /** Advertised with the budget. When it changes within a boot, what the member held is gone. */
+    static final String RUN = "memory.store";
+
+    /** Free memory is advertised again when it has moved by this part of the budget, since every member hears it. */
+    private static final int STEPS = 8;
+
+    private final Membership membership;
+    private final long budget;
+    private final Holder holder;
+    private long advertisedFree = Long.MIN_VALUE / 2;
+    private boolean lending;
+
+    Lender(NodeContext node, Membership membership) {
+        this.membership = membership;
+        if (node.self().role() == Member.Role.VISITOR) {
+            budget = 0;
+            holder = new Holder(0, () -> 0, InstantSource.system());
+        } else {
+            Machine machine = new Machine(Path.of("/"));
+            budget = Budget.of(
+                    node.settings().size(Setting.MEMORY_BUDGET),
+                    node.self().role(),
+                    machine.total(),
+                    Budget.directLimit());
+            holder = new Holder(budget, machine::headroom, InstantSource.system());
+        }
+    }
+
+    Holder holder() {
+        return holder;
+    }
+
+    /** Offers the budget. The member must be answering by now. */
+    synchronized void offer(long run) {
+        lending = budget > 0;
+        if (lending) {
+            membership.advertise(RUN, Long.toHexString(run));
+            advertiseFree();
+            membership.advertise(Member.MEMORY_BUDGET, Long.toString(budget));
+        }
+    }
+
+    synchronized void step() {
+        holder.trim();
+        if (lending) {
+            advertiseFree();
+        }
+    }
+
+    /** What is held can still be read. */
+    synchronized void withdraw() {
+        holder.stopTaking();
+        if (lending) {
+            lending = false;
+            membership.advertise(Member.MEMORY_BUDGET, "0");
+        }
+    }
+
+    private void advertiseFree() {
+        long free = holder.free();
+        if (Math.abs(free - advertisedFree) > budget / STEPS) {
+            membership.advertise(FREE, Long.toString(free));
+            advertisedFree = free;
+        }
+    }
+}
