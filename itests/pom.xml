@@ -38,6 +38,7 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <skipTests>${skipTests}</skipTests>
           <useManifestOnlyJar>false</useManifestOnlyJar>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>

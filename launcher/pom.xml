@@ -170,7 +170,6 @@
               <includeGroupIds>dev.belay,org.apache.felix,org.osgi,org.slf4j</includeGroupIds>
               <excludeArtifactIds>belay-client,org.apache.felix.framework,osgi.annotation,org.osgi.service.component.annotations</excludeArtifactIds>
               <stripVersion>true</stripVersion>
-              <overWriteSnapshots>true</overWriteSnapshots>
             </configuration>
           </execution>
         </executions>

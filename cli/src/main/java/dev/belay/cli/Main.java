@@ -58,7 +58,7 @@ public final class Main {
                 String type = Character.toUpperCase(name.charAt(0)) + name.substring(1) + "Command";
                 line.addSubcommand(name, Class.forName("dev.belay.cli." + name + "." + type));
             } catch (ClassNotFoundException e) {
-                continue;
+                // Not every command exists yet.
             }
         }
         root.usageMessage().description("Keeps long jobs alive on unreliable nodes.");

@@ -14,18 +14,23 @@ class CacheTest {
 
     @Test
     void aDeadProcessesFolderGoesAndNothingElse() throws IOException {
-        Path dead = Files.createDirectories(temporary.resolve("belay-felix-0-dead/bundles")).getParent();
+        Path dead = Files.createDirectories(temporary.resolve("belay-felix-0-dead/bundles"))
+                .getParent();
         Files.createFile(dead.resolve("lock"));
         Path starting = Files.createDirectory(temporary.resolve("belay-felix-0-starting"));
         Path other = Files.createDirectory(temporary.resolve("other"));
         Path kept = Files.createFile(other.resolve("lock"));
         Files.createSymbolicLink(dead.resolve("link"), other);
 
-        try (Cache first = new Cache(temporary); Cache second = new Cache(temporary)) {
-            assertThat(first.storage().getParent()).exists().isNotEqualTo(second.storage().getParent());
+        try (Cache first = new Cache(temporary);
+                Cache second = new Cache(temporary)) {
+            assertThat(first.storage().getParent())
+                    .exists()
+                    .isNotEqualTo(second.storage().getParent());
         }
 
-        assertThat(temporary.toFile().list()).containsExactlyInAnyOrder(starting.getFileName().toString(), "other");
+        assertThat(temporary.toFile().list())
+                .containsExactlyInAnyOrder(starting.getFileName().toString(), "other");
         assertThat(kept).exists();
     }
 }

@@ -36,7 +36,8 @@ class IdentityTest {
     void anyOtherNeedsToBeGivenTheKey(String variable, String value) {
         Settings settings = Settings.load(home, Map.of(variable, value));
 
-        assertThatThrownBy(() -> Identity.of(settings, Member.Role.AGENT)).hasMessageContaining("needs the cluster key");
+        assertThatThrownBy(() -> Identity.of(settings, Member.Role.AGENT))
+                .hasMessageContaining("needs the cluster key");
         assertThat(home).isEmptyDirectory();
     }
 
@@ -44,7 +45,8 @@ class IdentityTest {
     void nodesOfOneMachineShareItsDomainWhateverTheirNames() {
         Settings settings = Settings.load(home, Map.of());
 
-        Member named = Identity.of(settings.with(Setting.NODE_NAME, "n1"), Member.Role.AGENT).self();
+        Member named = Identity.of(settings.with(Setting.NODE_NAME, "n1"), Member.Role.AGENT)
+                .self();
 
         assertThat(named.name()).isEqualTo("n1");
         assertThat(named.domain()).isNotBlank().isEqualTo(Identity.name(settings));

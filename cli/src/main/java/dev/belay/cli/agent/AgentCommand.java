@@ -17,7 +17,8 @@ public final class AgentCommand implements Callable<Integer> {
         Settings settings = Home.settings();
         CompletableFuture<Optional<Agent>> started = new CompletableFuture<>();
         // A signal during the start waits for it: a member that just vanished would count as a fault.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> started.join().ifPresent(AgentCommand::stop), "belay-stop"));
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> started.join().ifPresent(AgentCommand::stop), "belay-stop"));
         try {
             Agent agent = Agent.start(settings);
             started.complete(Optional.of(agent));

@@ -56,7 +56,9 @@ public final class Agent implements AutoCloseable {
     /** Drains while jobs can still checkpoint and suspend, and only then stops serving. */
     @Override
     public void close() {
-        try (doorway; node; server) {
+        try (doorway;
+                node;
+                server) {
             node.drain();
         }
     }

@@ -98,7 +98,8 @@ public final class Doorway implements AutoCloseable {
         }
         Path folder = Objects.requireNonNullElse(socket.getParent(), socket);
         if (open) {
-            Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
         } else {
             Path users = PrivateFiles.folder(Objects.requireNonNull(folder.getParent()));
             if (!Sockets.isPrivate(users)) {
@@ -107,7 +108,8 @@ public final class Doorway implements AutoCloseable {
             PrivateFiles.folder(folder);
         }
         if (Files.exists(socket, LinkOption.NOFOLLOW_LINKS)
-                && !Files.readAttributes(socket, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS).isOther()) {
+                && !Files.readAttributes(socket, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                        .isOther()) {
             throw new IOException(socket + " exists and is not a socket");
         }
     }

@@ -105,7 +105,9 @@ public final class Server implements AutoCloseable {
             }
         } catch (ProtocolException | RuntimeException e) {
             LOG.debug("refusing a connection of {}", caller.user(), e);
-            refuse(line, e instanceof BelayException refusal
+            refuse(
+                    line,
+                    e instanceof BelayException refusal
                             ? refusal
                             : new BelayException(Reason.INVALID, "the agent refused a request: " + e));
         } catch (IOException gone) {

@@ -104,7 +104,9 @@ final class Visit implements AutoCloseable {
         String part = Frame.nextText(body);
         Held held = find(body.getLong());
         int index = body.getInt();
-        if (held != null && held.handle() instanceof Upload upload && held.failure().get() == null) {
+        if (held != null
+                && held.handle() instanceof Upload upload
+                && held.failure().get() == null) {
             try {
                 upload.write(part, index, body.slice());
             } catch (RuntimeException | Error e) {
@@ -137,13 +139,16 @@ final class Visit implements AutoCloseable {
         Method method = METHODS.get(type).get(name);
         if (method == null) {
             throw new BelayException(
-                    Reason.INVALID, "the agent's " + type.getName() + " lacks '" + name + "'; use the same release of Belay for both");
+                    Reason.INVALID,
+                    "the agent's " + type.getName() + " lacks '" + name + "'; use the same release of Belay for both");
         }
         Object result;
         try {
             result = method.invoke(target, Calls.arguments(method, arguments));
         } catch (InvocationTargetException | IllegalAccessException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(Objects.requireNonNullElse(e.getCause(), e));
+            throw e.getCause() instanceof RuntimeException cause
+                    ? cause
+                    : new IllegalStateException(Objects.requireNonNullElse(e.getCause(), e));
         }
         if (result instanceof ByteBuffer bytes) {
             return new Frame(Frame.Kind.BYTES, bytes);

@@ -66,10 +66,13 @@ class DoorwayTest {
     void aDeadAgentsSocketIsNoAgentAndIsReplaced() throws IOException {
         StubAgent agent = new StubAgent(home);
         assertThat(Agents.connect(agent.settings)).isEmpty();
-        ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(agent.socket())).close();
+        ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                .bind(UnixDomainSocketAddress.of(agent.socket()))
+                .close();
         assertThat(Agents.connect(agent.settings)).isEmpty();
 
-        try (StubAgent started = agent.start(); Node node = started.connect()) {
+        try (StubAgent started = agent.start();
+                Node node = started.connect()) {
             assertThat(node.service(Jobs.class).list()).isEmpty();
         }
         assertThat(agent.socket()).doesNotExist();
@@ -79,8 +82,11 @@ class DoorwayTest {
     void aFolderThatOthersCanEnterOrALinkIsNotPrivate() throws IOException {
         Path folder = PrivateFiles.folder(home.resolve("mine"));
         assertThat(Sockets.isPrivate(folder)).isTrue();
-        assertThat(Sockets.isPrivate(Files.createSymbolicLink(home.resolve("link"), folder))).isFalse();
-        assertThat(Sockets.isPrivate(Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwx---")))).isFalse();
+        assertThat(Sockets.isPrivate(Files.createSymbolicLink(home.resolve("link"), folder)))
+                .isFalse();
+        assertThat(Sockets.isPrivate(
+                        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwx---"))))
+                .isFalse();
     }
 
     private Settings at(String socket) {

@@ -50,7 +50,8 @@ class MalformedFramesTest {
     void theBystanderIsStillServed() {
         anchor.close();
         line.close();
-        try (StubAgent stopped = agent; Node node = bystander) {
+        try (StubAgent stopped = agent;
+                Node node = bystander) {
             assertThat(lease.restore()).isEmpty();
             assertThat(stopped.closed).isEmpty();
             assertThat(node.service(Jobs.class).list()).isEmpty();
@@ -79,7 +80,10 @@ class MalformedFramesTest {
     @ValueSource(ints = {-1, Integer.MAX_VALUE, (8 << 20) + 1})
     void aFrameOverTheLimit(int size) throws IOException {
         join();
-        channel.write(ByteBuffer.allocate(5).put((byte) Frame.Kind.CALL.ordinal()).putInt(size).flip());
+        channel.write(ByteBuffer.allocate(5)
+                .put((byte) Frame.Kind.CALL.ordinal())
+                .putInt(size)
+                .flip());
         assertRefused("over the limit");
     }
 
@@ -121,6 +125,8 @@ class MalformedFramesTest {
 
     private void assertRefused(String why) throws IOException {
         Frame reply = line.receive(1000);
-        assertThatThrownBy(() -> reply.expect(Frame.Kind.VALUE)).isInstanceOf(BelayException.class).hasMessageContaining(why);
+        assertThatThrownBy(() -> reply.expect(Frame.Kind.VALUE))
+                .isInstanceOf(BelayException.class)
+                .hasMessageContaining(why);
     }
 }

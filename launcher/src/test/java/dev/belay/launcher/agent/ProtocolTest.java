@@ -88,7 +88,10 @@ class ProtocolTest {
 
         try (Upload upload = upload()) {
             for (int at = 0; at < state.length; at += reused.capacity()) {
-                upload.write("a", at / Part.CHUNK_BYTES, reused.clear().put(state, at, reused.capacity()).flip());
+                upload.write(
+                        "a",
+                        at / Part.CHUNK_BYTES,
+                        reused.clear().put(state, at, reused.capacity()).flip());
             }
             assertThat(upload.commit(CAPTURE).sequence()).isOne();
         }
@@ -176,6 +179,7 @@ class ProtocolTest {
     }
 
     private static void assertFails(Reason reason, ThrowingCallable call) {
-        assertThatThrownBy(call).isInstanceOfSatisfying(BelayException.class, e -> assertThat(e.reason()).isEqualTo(reason));
+        assertThatThrownBy(call).isInstanceOfSatisfying(BelayException.class, e -> assertThat(e.reason())
+                .isEqualTo(reason));
     }
 }

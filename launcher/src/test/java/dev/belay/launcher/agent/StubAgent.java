@@ -93,7 +93,9 @@ final class StubAgent implements Desk<Jobs>, AutoCloseable {
 
     private <T> T fake(Class<T> type) {
         return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, given) -> answer(type, method.getName(), given)));
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (proxy, method, given) -> answer(type, method.getName(), given)));
     }
 
     private Object answer(Class<?> type, String method, Object[] given) throws InterruptedException {
@@ -118,7 +120,8 @@ final class StubAgent implements Desk<Jobs>, AutoCloseable {
             }
             case "write" -> write((String) given[0], (int) given[1], (ByteBuffer) given[2]);
             case "read" -> stored.slice((int) given[1] * Part.CHUNK_BYTES, Upload.MAX_TRANSFER_BYTES);
-            case "commit" -> new CheckpointInfo(commits.incrementAndGet(), Level.DURABLE, 0, 0, Instant.EPOCH, List.of(), false);
+            case "commit" ->
+                new CheckpointInfo(commits.incrementAndGet(), Level.DURABLE, 0, 0, Instant.EPOCH, List.of(), false);
             default -> throw new UnsupportedOperationException(method);
         };
     }

@@ -29,7 +29,9 @@ public final class Calls {
         if (result instanceof ParameterizedType generic && generic.getRawType() == Optional.class) {
             result = generic.getActualTypeArguments()[0];
         }
-        return result instanceof Class<?> type && Handle.class.isAssignableFrom(type) ? Optional.of(type) : Optional.empty();
+        return result instanceof Class<?> type && Handle.class.isAssignableFrom(type)
+                ? Optional.of(type)
+                : Optional.empty();
     }
 
     static Frame call(long handle, Class<?> type, Method method, Object[] arguments) {
@@ -60,7 +62,12 @@ public final class Calls {
     }
 
     public static Frame value(Method method, @Nullable Object result) {
-        return new Frame(Frame.Kind.VALUE, ByteBuffer.wrap(method.getReturnType() == void.class ? new byte[0] : Values.encode(method.getGenericReturnType(), result)));
+        return new Frame(
+                Frame.Kind.VALUE,
+                ByteBuffer.wrap(
+                        method.getReturnType() == void.class
+                                ? new byte[0]
+                                : Values.encode(method.getGenericReturnType(), result)));
     }
 
     static @Nullable Object result(Method method, ByteBuffer body) {

@@ -34,7 +34,9 @@ public record Frame(Kind kind, ByteBuffer body) {
     }
 
     public static Frame hello(long session) {
-        return new Frame(Kind.HELLO, ByteBuffer.allocate(12).putInt(VERSION).putLong(session).flip());
+        return new Frame(
+                Kind.HELLO,
+                ByteBuffer.allocate(12).putInt(VERSION).putLong(session).flip());
     }
 
     /** The session that a greeting names. Fails as {@code INVALID} if it is of another version. */

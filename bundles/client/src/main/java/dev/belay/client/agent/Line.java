@@ -7,6 +7,7 @@ import java.net.ProtocolException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.List;
 import java.util.function.IntFunction;
 
 /** One connection, which carries frames for one thread at a time. Any thread may close it. */
@@ -18,7 +19,7 @@ public final class Line implements AutoCloseable {
     private static final int BULK_BYTES = Upload.MAX_TRANSFER_BYTES + 8192;
 
     private static final int HEADER_BYTES = 5;
-    private static final Frame.Kind[] KINDS = Frame.Kind.values();
+    private static final List<Frame.Kind> KINDS = List.of(Frame.Kind.values());
 
     private final SocketChannel channel;
     private final ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
@@ -36,7 +37,10 @@ public final class Line implements AutoCloseable {
     /** Sends a frame whose body goes on with {@code rest}, whose position stays. */
     void send(Frame frame, ByteBuffer rest) throws IOException {
         long left = (long) frame.body().remaining() + rest.remaining();
-        header.clear().put((byte) frame.kind().ordinal()).putInt(Math.toIntExact(left)).flip();
+        header.clear()
+                .put((byte) KINDS.indexOf(frame.kind()))
+                .putInt(Math.toIntExact(left))
+                .flip();
         ByteBuffer[] pieces = {header, frame.body().duplicate(), rest.duplicate()};
         for (left += HEADER_BYTES; left > 0; ) {
             left -= channel.write(pieces);
@@ -61,13 +65,14 @@ public final class Line implements AutoCloseable {
         fill(header.clear(), HEADER_BYTES);
         int kind = header.get();
         int size = header.getInt();
-        if (kind < 0 || kind >= KINDS.length) {
+        if (kind < 0 || kind >= KINDS.size()) {
             throw new ProtocolException("this is not Belay's protocol");
         }
         if (size < 0 || size > limit) {
-            throw new ProtocolException("a frame of " + Integer.toUnsignedLong(size) + " bytes is over the limit of " + limit);
+            throw new ProtocolException(
+                    "a frame of " + Integer.toUnsignedLong(size) + " bytes is over the limit of " + limit);
         }
-        return new Frame(KINDS[kind], fill(room.apply(size).clear(), size));
+        return new Frame(KINDS.get(kind), fill(room.apply(size).clear(), size));
     }
 
     /** Reads in steps, because the JDK keeps for each thread a native buffer as large as its largest read. */

@@ -66,15 +66,14 @@ final class RejoiningLease implements Lease {
     public Optional<Signal> await(Duration timeout) {
         long start = System.nanoTime();
         long limit = TimeUnit.NANOSECONDS.convert(timeout);
-        for (long left = limit; left >= 0 && !Thread.currentThread().isInterrupted(); left = limit - (System.nanoTime() - start)) {
+        for (long left = limit;
+                left >= 0 && !Thread.currentThread().isInterrupted();
+                left = limit - (System.nanoTime() - start)) {
             try {
                 return lease().await(Duration.ofNanos(left));
             } catch (BelayException e) {
-                if (e.reason() != Reason.UNREACHABLE) {
+                if (e.reason() != Reason.UNREACHABLE || ended) {
                     throw e;
-                }
-                if (ended) {
-                    break;
                 }
                 LockSupport.parkNanos(Math.min(left, RETRY_NANOS));
             }
@@ -123,7 +122,8 @@ final class RejoiningLease implements Lease {
         try {
             hold = claims.apply(rejoining);
         } catch (BelayException e) {
-            if (!Set.of(Reason.SUPERSEDED, Reason.OWNED, Reason.NOT_FOUND, Reason.CHANGED).contains(e.reason())) {
+            if (!Set.of(Reason.SUPERSEDED, Reason.OWNED, Reason.NOT_FOUND, Reason.CHANGED)
+                    .contains(e.reason())) {
                 throw new BelayException(Reason.UNREACHABLE, e.getMessage(), e);
             }
             superseded = e.getMessage();

@@ -44,12 +44,13 @@ final class Remote implements InvocationHandler {
     }
 
     static <T> T proxy(Class<T> type, InvocationHandler handler) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-            if (method.getDeclaringClass() != Object.class) {
-                return handler.invoke(proxy, method, arguments == null ? NO_ARGUMENTS : arguments);
-            }
-            return method.getName().equals("equals") ? proxy == arguments[0] : method.invoke(handler);
-        }));
+        return type.cast(
+                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (method.getDeclaringClass() != Object.class) {
+                        return handler.invoke(proxy, method, arguments == null ? NO_ARGUMENTS : arguments);
+                    }
+                    return method.getName().equals("equals") ? proxy == arguments[0] : method.invoke(handler);
+                }));
     }
 
     @Override
@@ -98,7 +99,10 @@ final class Remote implements InvocationHandler {
         if (data.remaining() > Upload.MAX_TRANSFER_BYTES) {
             throw new IllegalArgumentException("a write carries at most " + Upload.MAX_TRANSFER_BYTES + " bytes");
         }
-        ByteBuffer address = Frame.pack(Long.BYTES + Integer.BYTES, Frame.text(part)).putLong(handle).putInt(index).flip();
+        ByteBuffer address = Frame.pack(Long.BYTES + Integer.BYTES, Frame.text(part))
+                .putLong(handle)
+                .putInt(index)
+                .flip();
         Line line = line();
         try {
             line.send(new Frame(Frame.Kind.WRITE, address), data);

@@ -93,7 +93,8 @@ final class Session implements AutoCloseable {
     static BelayException unreachable(Path socket, IOException cause) {
         return new BelayException(
                 Reason.UNREACHABLE,
-                "the agent at " + socket + " does not answer (" + Objects.toString(cause.getMessage(), cause.toString()) + "); check that belay agent is running",
+                "the agent at " + socket + " does not answer (" + Objects.toString(cause.getMessage(), cause.toString())
+                        + "); check that belay agent is running",
                 cause);
     }
 

@@ -49,7 +49,8 @@ public final class Sockets {
         } catch (IOException notMadeYet) {
             real = home;
         }
-        return Path.of("/tmp", "belay-" + fileName(user()), Ids.of(real.toString()).substring(0, HOME_DIGITS));
+        return Path.of(
+                "/tmp", "belay-" + fileName(user()), Ids.of(real.toString()).substring(0, HOME_DIGITS));
     }
 
     /** The socket of the agent of this name. */
@@ -72,6 +73,7 @@ public final class Sockets {
         String plain = name.replaceAll("[^\\w.-]", "_");
         return plain.equals(name) && name.length() <= MAX_NAME
                 ? name
-                : plain.substring(0, Math.min(plain.length(), MAX_NAME - 9)) + "~" + Ids.of(name).substring(0, 8);
+                : plain.substring(0, Math.min(plain.length(), MAX_NAME - 9)) + "~"
+                        + Ids.of(name).substring(0, 8);
     }
 }
