@@ -1,0 +1,5 @@
+/** {@code belay events}. */
+@NullMarked
+package dev.belay.cli.events;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** {@code belay jobs}. */
+@NullMarked
+package dev.belay.cli.jobs;
+
+import org.jspecify.annotations.NullMarked;
