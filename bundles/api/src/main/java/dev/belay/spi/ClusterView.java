@@ -23,7 +23,7 @@ public interface ClusterView {
 
         /** Whether this node lends memory and is outside the other's narrowest domain. */
         public boolean canHold(Node other) {
-            return budget > 0 && !name.equals(other.name) && !domain.equals(other.domain);
+            return budget > 0 && !name.equals(other.name) && !within(other) && !other.within(this);
         }
 
         /** How many domains, counted from the widest, hold both nodes. */
@@ -39,6 +39,11 @@ public interface ClusterView {
                     return shared;
                 }
             }
+        }
+
+        private boolean within(Node other) {
+            return domain.startsWith(other.domain)
+                    && (domain.length() == other.domain.length() || domain.charAt(other.domain.length()) == '/');
         }
     }
 
