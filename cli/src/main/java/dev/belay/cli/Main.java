@@ -26,6 +26,7 @@ public final class Main {
             "demo",
             "run",
             "submit",
+            "grid",
             "local",
             "agent",
             "nodes",
@@ -33,6 +34,7 @@ public final class Main {
             "events",
             "pairs",
             "checkpoints",
+            "tiers",
             "policy",
             "faults",
             "replay");
