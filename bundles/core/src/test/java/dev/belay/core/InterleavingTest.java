@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
 import dev.belay.core.upkeep.HeldMemory;
+import dev.belay.spi.cluster.Member;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,7 @@ class InterleavingTest {
         World world = new World();
         TestNode checker = world.node("checker");
         List<TestNode> nodes = List.of(world.node("a", "b"), world.node("b", "c"), world.node("c", "a"));
+        nodes.get(0).advertise(Member.MEMORY_BUDGET, "100000000");
         TestJob first = nodes.get(0).takeOver();
         first.save(1);
         List<TestJob> attempts = new ArrayList<>(List.of(first));

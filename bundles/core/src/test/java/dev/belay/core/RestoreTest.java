@@ -9,6 +9,7 @@ import dev.belay.node.CheckpointInfo;
 import dev.belay.node.Claim;
 import dev.belay.node.Event;
 import dev.belay.node.Jobs;
+import dev.belay.spi.cluster.Member;
 import dev.belay.spi.store.CheckpointId;
 import dev.belay.spi.store.ChunkId;
 import java.util.ArrayList;
@@ -41,6 +42,25 @@ class RestoreTest {
         assertThat(job.restore()).isEqualTo(2);
         assertThat(job.restoredFrom).isEqualTo(Tier.MEMORY);
         assertThat(spare.jobs().events()).extracting(Event::message).contains("restored checkpoint 2 from b's memory");
+    }
+
+    @Test
+    void jobWhoseProcessDiedRestartsFromItsOwnAgentIfTheStateFits() {
+        owner.advertise(Member.MEMORY_BUDGET, "100000000");
+        owner.takeOver().save(3);
+        TestJob job = owner.takeOver();
+        job.restore();
+        assertThat(job.save(4).holders()).containsExactly("b", "a");
+        job.lease.close();
+        TestJob next = owner.takeOver();
+        world.silent.addAll(List.of("b", World.DISK));
+        assertThat(next.restore()).isEqualTo(4);
+
+        world.silent.clear();
+        world.full.add("a");
+        CheckpointInfo crowdedOut = next.save(5);
+        assertThat(crowdedOut.holders()).containsExactly("b");
+        assertThat(crowdedOut.sentBytes()).isLessThan(crowdedOut.bytes());
     }
 
     @Test

@@ -133,7 +133,7 @@ final class TestNode implements Services, Membership, Partners {
 
     @Override
     public Member self() {
-        return self;
+        return site.member(self.boot()).orElse(self);
     }
 
     @Override

@@ -75,7 +75,10 @@ final class Keeper {
                 .holdings()
                 .unflushed()
                 .filter(newest -> newest.sequence() != reportedExposed
-                        && newest.holders().stream().anyMatch(this::leaving));
+                        && newest.holders().stream()
+                                .filter(holder ->
+                                        !holder.boot().equals(site.node().self().boot()))
+                                .anyMatch(this::leaving));
         exposed.ifPresent(newest -> reportedExposed = newest.sequence());
         return exposed.isPresent();
     }

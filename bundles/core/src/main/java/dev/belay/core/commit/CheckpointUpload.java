@@ -18,6 +18,7 @@ import dev.belay.spi.store.Shelf;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Seals a checkpoint's new chunks and sends them on; then the manifest; then has it committed. */
@@ -48,7 +49,7 @@ final class CheckpointUpload implements Upload {
         this.cipher = new ChunkCipher(site.node().key(), shelf, Map.of(plan.id().epoch(), salt));
         this.builder =
                 new ManifestBuilder(plan.base() == null ? null : plan.base().manifest());
-        this.outbox = new Outbox(site, shelf, plan.places(), committer::refused);
+        this.outbox = new Outbox(site, shelf, plan.places(), plan.local(), committer::refused);
     }
 
     @Override
@@ -96,7 +97,7 @@ final class CheckpointUpload implements Upload {
                     manifest.bytes(),
                     sentBytes,
                     site.clock().instant(),
-                    plan.holders(),
+                    holders(manifest),
                     plan.disk(),
                     0,
                     false);
@@ -116,6 +117,12 @@ final class CheckpointUpload implements Upload {
             outbox.close();
             committer.dropped(plan, null);
         }
+    }
+
+    private List<Checkpoint.Holder> holders(Manifest manifest) {
+        Stream<LocalCopy> local = outbox.localCopy().filter(copy -> manifest.bytes() <= copy.room()).stream();
+        return Stream.concat(plan.holders().stream(), local.map(LocalCopy::holder))
+                .toList();
     }
 
     private @Nullable ChunkId send(ByteBuffer chunk) {

@@ -86,8 +86,14 @@ public final class Committer {
                 .filter(found -> !startAfresh && Plan.heldEverywhere(found, places))
                 .flatMap(found -> manifests.known(found.id()).map(manifest -> new Plan.Base(found, manifest)))
                 .orElse(null);
-        Plan plan =
-                new Plan(new CheckpointId(fence.epoch(), ++sequence), holders, places, base, baseSequence.orElse(0));
+        LocalCopy local = placement
+                .localCopy()
+                .filter(copy -> !holders.isEmpty()
+                        && (base == null
+                                || base.checkpoint().heldAt(copy.holder().boot())))
+                .orElse(null);
+        Plan plan = new Plan(
+                new CheckpointId(fence.epoch(), ++sequence), holders, places, base, baseSequence.orElse(0), local);
         open = new CheckpointUpload(site, this, plan, fence.job().shelf(), salt);
         return open;
     }
@@ -107,7 +113,7 @@ public final class Committer {
             }
             if (inherits
                     && holdings.find(plan.baseSequence())
-                            .filter(base -> Plan.heldEverywhere(base, plan.places()))
+                            .filter(base -> Plan.heldEverywhere(base, Place.of(checkpoint)))
                             .isEmpty()) {
                 throw new BelayException(Reason.RESEND, "the checkpoint that this one builds on is no longer kept");
             }
@@ -142,6 +148,9 @@ public final class Committer {
             floor = new CheckpointId(plan.id().epoch(), plan.id().sequence() + 1);
         }
         written.addAll(plan.places());
+        if (plan.local() != null) {
+            written.add(plan.local().place());
+        }
     }
 
     private Place disk() {

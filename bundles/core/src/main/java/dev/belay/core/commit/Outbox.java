@@ -12,9 +12,11 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Sends the same chunks to each of a checkpoint's places. */
+/** Sends the same chunks to each of a checkpoint's places. Any failure ends the upload, but for the local copy's. */
 final class Outbox implements AutoCloseable {
     /** Turns a place's failure into the upload's. */
     interface Failure {
@@ -30,30 +32,31 @@ final class Outbox implements AutoCloseable {
     private final Shelf shelf;
     private final List<Place> places;
     private final Failure failure;
+    private @Nullable LocalCopy local;
+    private @Nullable ByteBuffer filled;
+    private long bytes;
 
-    Outbox(Site site, Shelf shelf, List<Place> places, Failure failure) {
+    Outbox(Site site, Shelf shelf, List<Place> places, @Nullable LocalCopy local, Failure failure) {
         this.site = site;
         this.shelf = shelf;
         this.places = places;
+        this.local = local;
         this.failure = failure;
     }
 
     /** {@code fill} writes the chunk once, straight into the first place's buffer. */
     void add(ChunkId id, int length, Consumer<ByteBuffer> fill) {
-        ByteBuffer filled = null;
-        for (Place place : places) {
-            try {
-                ByteBuffer room = writer(place).add(id, length);
-                if (filled == null) {
-                    filled = room.slice();
-                    fill.accept(room);
-                } else {
-                    room.put(filled.rewind());
-                }
-            } catch (IOException e) {
-                throw failure.at(place, e);
+        bytes += length;
+        filled = null;
+        everywhere(place -> {
+            ByteBuffer room = writer(place).add(id, length);
+            if (filled == null) {
+                filled = room.slice();
+                fill.accept(room);
+            } else {
+                room.put(filled.rewind());
             }
-        }
+        });
     }
 
     void finish() {
@@ -72,6 +75,11 @@ final class Outbox implements AutoCloseable {
         });
     }
 
+    /** The local copy, unless it was given up. */
+    Optional<LocalCopy> localCopy() {
+        return Optional.ofNullable(local);
+    }
+
     @Override
     public void close() {
         writers.values().forEach(ChunkWriter::close);
@@ -85,6 +93,15 @@ final class Outbox implements AutoCloseable {
             } catch (IOException e) {
                 throw failure.at(place, e);
             }
+        }
+        try {
+            if (local != null && bytes <= local.room()) {
+                step.on(local.place());
+            } else {
+                local = null;
+            }
+        } catch (IOException noRoom) {
+            local = null;
         }
     }
 

@@ -6,14 +6,17 @@ import dev.belay.core.node.Place;
 import dev.belay.core.node.Site;
 import dev.belay.node.Tiers;
 import dev.belay.runtime.Partners;
+import dev.belay.spi.cluster.Member;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Where one attempt's next checkpoint goes: to the node's partners, or to disk when none will take it. */
 final class Placement {
+    private static final int LOCAL_SHARE = 8;
     private static final Duration SHUNNED_FOR = Duration.ofSeconds(30);
 
     private final Map<String, Instant> shunnedUntil = new ConcurrentHashMap<>();
@@ -34,6 +37,18 @@ final class Placement {
                 .filter(partner -> !shunnedUntil.containsKey(partner.boot()))
                 .map(partner -> new Checkpoint.Holder(partner.name(), partner.boot()))
                 .toList();
+    }
+
+    /**
+     * An agent outlives its jobs, so it keeps a copy of its own for a quick restart in place. That copy counts toward
+     * no level, and takes at most an eighth of the memory that the agent lends.
+     */
+    Optional<LocalCopy> localCopy() {
+        Member self = site.membership().self();
+        long budget = Long.parseLong(self.attributes().getOrDefault(Member.MEMORY_BUDGET, "0"));
+        return self.role() == Member.Role.AGENT && budget > 0
+                ? Optional.of(new LocalCopy(new Checkpoint.Holder(self.name(), self.boot()), budget / LOCAL_SHARE))
+                : Optional.empty();
     }
 
     /** Leaves a partner that failed or is full alone for a while. */

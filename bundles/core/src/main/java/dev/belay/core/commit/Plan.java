@@ -19,7 +19,8 @@ record Plan(
         List<Checkpoint.Holder> holders,
         List<Place> places,
         @Nullable Base base,
-        long baseSequence) {
+        long baseSequence,
+        @Nullable LocalCopy local) {
     record Base(Checkpoint checkpoint, Manifest manifest) {}
 
     @Nullable
