@@ -49,7 +49,7 @@ final class Matching {
     private void keepPairs() {
         for (int node = 0; node < pairing.size(); node++) {
             for (int other : pairing.previous(node)) {
-                if (pairing.had(other, node) && mayJoin(node, other)) {
+                if (pairing.had(/* node= */ other, /* holder= */ node) && mayJoin(node, other)) {
                     join(node, other);
                 }
             }

@@ -30,7 +30,10 @@ final class Swaps implements BooleanSupplier {
         List<Pair> pairs = new ArrayList<>();
         for (int node = 0; node < pairing.size(); node++) {
             for (int other : pairing.partners(node)) {
-                if (node < other && pairing.has(other, node) && hasRoom.test(node) && hasRoom.test(other)) {
+                if (node < other
+                        && pairing.has(/* node= */ other, /* holder= */ node)
+                        && hasRoom.test(node)
+                        && hasRoom.test(other)) {
                     pairs.add(pair(node, other));
                 }
             }

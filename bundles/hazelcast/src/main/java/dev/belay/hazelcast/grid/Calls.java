@@ -35,10 +35,11 @@ final class Calls {
     }
 
     /** The signed request. Its answer is awaited until {@code answer} completes or is cancelled. */
+    @SuppressWarnings("FutureReturnValueIgnored") // removing cannot fail
     Frame request(int kind, String callee, Message message, CompletableFuture<Envelope> answer) {
         long id = ids.incrementAndGet();
         waiting.put(id, answer);
-        var unused = answer.whenComplete((envelope, cancelled) -> waiting.remove(id));
+        answer.whenComplete((envelope, cancelled) -> waiting.remove(id));
         return new Frame(new Envelope(Envelope.FORMAT, kind, id, callee, message).sign(signer), () -> {});
     }
 

@@ -1,7 +1,6 @@
 package dev.belay.hazelcast.grid;
 
 import dev.belay.spi.store.CheckpointStore;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -16,16 +15,16 @@ public final class ChunkBuffers {
     private boolean taken;
 
     /** A buffer of exactly this length, which may hold old bytes. It need not be given back. */
-    public ByteBuffer take(int length) {
+    public byte[] take(int length) {
         byte[] reused = length == FULL ? poll() : null;
-        return ByteBuffer.wrap(reused == null ? new byte[length] : reused);
+        return reused == null ? new byte[length] : reused;
     }
 
     /** Nothing may use the buffers afterwards. */
-    public synchronized void giveBack(List<ByteBuffer> buffers) {
-        for (ByteBuffer buffer : buffers) {
-            if (buffer.capacity() == FULL && spare.size() < MAX_SPARE) {
-                spare.push(buffer.array());
+    public synchronized void giveBack(List<byte[]> buffers) {
+        for (byte[] buffer : buffers) {
+            if (buffer.length == FULL && spare.size() < MAX_SPARE) {
+                spare.push(buffer);
             }
         }
     }

@@ -1,7 +1,6 @@
 package dev.belay.hazelcast.grid;
 
 import com.hazelcast.internal.networking.OutboundFrame;
-import java.nio.ByteBuffer;
 
 /**
  * A message on a member connection, between Hazelcast's own packets. Sent as an operation, it would be copied three
@@ -27,8 +26,8 @@ record Frame(Message message, Runnable written) implements OutboundFrame {
     @Override
     public int getFrameLength() {
         int length = PREFIX_BYTES + Integer.BYTES + message.header().length;
-        for (ByteBuffer chunk : message.chunks()) {
-            length += Integer.BYTES + chunk.capacity();
+        for (byte[] chunk : message.chunks()) {
+            length += Integer.BYTES + chunk.length;
         }
         return length;
     }

@@ -22,7 +22,7 @@ final class FrameDecoder extends PacketDecoder {
     private final PacketIOHelper packets = new PacketIOHelper();
     private final Calls calls;
     private final ChunkBuffers buffers;
-    private final List<ByteBuffer> parts = new ArrayList<>();
+    private final List<byte[]> parts = new ArrayList<>();
     private @Nullable ByteBuffer part;
     private int partsLeft;
     private boolean inPacket;
@@ -46,8 +46,10 @@ final class FrameDecoder extends PacketDecoder {
             while (complete && src.hasRemaining()) {
                 if (partsLeft > 0) {
                     complete = readPart();
+                } else if (inPacket || src.get(src.position()) != Frame.MARKER) {
+                    complete = readPacket();
                 } else {
-                    complete = inPacket || src.get(src.position()) != Frame.MARKER ? readPacket() : readPrefix();
+                    complete = readPrefix();
                 }
             }
             return HandlerStatus.CLEAN;
@@ -79,17 +81,17 @@ final class FrameDecoder extends PacketDecoder {
             if (src.remaining() < Integer.BYTES) {
                 return false;
             }
-            part = buffers.take(
-                    readCount(parts.isEmpty() ? Message.MAX_HEADER_BYTES : CheckpointStore.MAX_CHUNK_BYTES));
+            parts.add(buffers.take(
+                    readCount(parts.isEmpty() ? Message.MAX_HEADER_BYTES : CheckpointStore.MAX_CHUNK_BYTES)));
+            part = ByteBuffer.wrap(parts.get(parts.size() - 1));
         }
         IOUtil.copyToHeapBuffer(src, part);
         if (part.hasRemaining()) {
             return false;
         }
-        parts.add(part.flip());
         part = null;
         if (--partsLeft == 0) {
-            Message message = new Message(parts.get(0).array(), List.copyOf(parts.subList(1, parts.size())));
+            Message message = new Message(parts.get(0), List.copyOf(parts.subList(1, parts.size())));
             parts.clear();
             calls.receive(connection, message);
         }

@@ -48,13 +48,13 @@ final class FrameEncoder extends OutboundHandler<Supplier<OutboundFrame>, ByteBu
     /** Whether the frame is complete. */
     private boolean write(Frame frame) {
         if (pieces.isEmpty()) {
-            List<ByteBuffer> chunks = frame.message().chunks();
+            List<byte[]> chunks = frame.message().chunks();
             pieces.add(ByteBuffer.allocate(Frame.PREFIX_BYTES)
                     .put(Frame.MARKER)
                     .putInt(1 + chunks.size())
                     .flip());
             addPart(frame.message().header());
-            chunks.forEach(chunk -> addPart(chunk.array()));
+            chunks.forEach(this::addPart);
         }
         while (!pieces.isEmpty()) {
             IOUtil.copyFromHeapBuffer(pieces.element(), dst);

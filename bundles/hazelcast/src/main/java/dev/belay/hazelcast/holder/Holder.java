@@ -6,7 +6,6 @@ import dev.belay.spi.store.ChunkId;
 import dev.belay.spi.store.Keep;
 import dev.belay.spi.store.Shelf;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -46,13 +45,13 @@ public final class Holder {
         this.headroom = headroom;
     }
 
-    /** Takes all the chunks or none. Each is the whole of its buffer's array. */
-    public synchronized void put(Shelf shelf, List<ChunkId> ids, List<ByteBuffer> chunks) throws IOException {
+    /** Takes all the chunks or none. */
+    public synchronized void put(Shelf shelf, List<ChunkId> ids, List<byte[]> chunks) throws IOException {
         Map<ChunkId, Block> held = shelves.getOrDefault(shelf, new HashMap<>());
         Map<ChunkId, byte[]> fresh = new LinkedHashMap<>();
         long bytes = 0;
         for (int i = 0; i < ids.size(); i++) {
-            byte[] chunk = chunks.get(i).array();
+            byte[] chunk = chunks.get(i);
             if (!held.containsKey(ids.get(i)) && fresh.putIfAbsent(ids.get(i), chunk) == null) {
                 bytes += Arena.footprint(chunk.length);
             }
@@ -72,14 +71,14 @@ public final class Holder {
     }
 
     /** Copies of those chunks that are held, each in a buffer of its length from {@code buffers}. */
-    public synchronized Map<ChunkId, ByteBuffer> get(Shelf shelf, List<ChunkId> ids, IntFunction<ByteBuffer> buffers) {
+    public synchronized Map<ChunkId, byte[]> get(Shelf shelf, List<ChunkId> ids, IntFunction<byte[]> buffers) {
         Map<ChunkId, Block> held = shelves.getOrDefault(shelf, Map.of());
-        Map<ChunkId, ByteBuffer> found = new LinkedHashMap<>();
+        Map<ChunkId, byte[]> found = new LinkedHashMap<>();
         for (ChunkId id : ids) {
             Block block = held.get(id);
             if (block != null) {
-                ByteBuffer chunk = buffers.apply(block.length());
-                arena.load(block, chunk.array());
+                byte[] chunk = buffers.apply(block.length());
+                arena.load(block, chunk);
                 found.put(id, chunk);
             }
         }

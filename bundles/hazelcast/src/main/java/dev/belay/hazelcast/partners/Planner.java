@@ -69,7 +69,7 @@ final class Planner implements AutoCloseable {
         if (firstRead.getCount() > 0) {
             changed();
             try {
-                var unused = firstRead.await(FIRST_READ_SECONDS, TimeUnit.SECONDS);
+                firstRead.await(FIRST_READ_SECONDS, TimeUnit.SECONDS);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
@@ -129,10 +129,11 @@ final class Planner implements AutoCloseable {
                 .isPresent();
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // sync handles its own failures
     private void schedule(long seconds) {
         try {
             if (!queued.getAndSet(true)) {
-                var unused = thread.schedule(this::sync, seconds, TimeUnit.SECONDS);
+                thread.schedule(this::sync, seconds, TimeUnit.SECONDS);
             }
         } catch (RejectedExecutionException e) {
             LOG.debug("a change came after closing", e);

@@ -129,7 +129,8 @@ final class Topology {
             if (!defined.contains(below)) {
                 throw new IllegalArgumentException("switch '" + below + "' has no line of its own");
             }
-            var unused = pathOfSwitch(below);
+            // Throws for a loop.
+            pathOfSwitch(below);
         }
     }
 }

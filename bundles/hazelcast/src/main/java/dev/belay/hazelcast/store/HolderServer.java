@@ -41,7 +41,7 @@ final class HolderServer implements Server {
                 return new Header().indexes(holder.list(shelf)).alone();
             }
             case Header.READ -> {
-                Map<ChunkId, ByteBuffer> found = holder.get(shelf, header.chunks(), buffers::take);
+                Map<ChunkId, byte[]> found = holder.get(shelf, header.chunks(), buffers::take);
                 return new Header().chunks(found.keySet()).with(List.copyOf(found.values()));
             }
             default -> throw new IOException("it does not know command " + command);

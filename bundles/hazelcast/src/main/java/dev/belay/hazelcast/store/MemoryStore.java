@@ -58,6 +58,7 @@ public final class MemoryStore implements CheckpointStore, Drain {
 
     /** A visitor starts its member only when it first calls another. */
     @Activate
+    @SuppressWarnings("FutureReturnValueIgnored") // keepUp handles its own failures
     public MemoryStore(@Reference(target = NodeContext.ZOOKEEPER) NodeContext node, @Reference Membership membership) {
         this.node = node;
         this.membership = membership;
@@ -67,7 +68,7 @@ public final class MemoryStore implements CheckpointStore, Drain {
             grid = new Grid(node, membership, server, buffers);
             lender.offer(server.run());
         }
-        var unused = upkeep.scheduleWithFixedDelay(this::keepUp, UPKEEP_SECONDS, UPKEEP_SECONDS, TimeUnit.SECONDS);
+        upkeep.scheduleWithFixedDelay(this::keepUp, UPKEEP_SECONDS, UPKEEP_SECONDS, TimeUnit.SECONDS);
     }
 
     @Deactivate
@@ -112,7 +113,7 @@ public final class MemoryStore implements CheckpointStore, Drain {
         List<ChunkId> ids = new HeaderReader(answer).idsOf(answer);
         Map<ChunkId, ByteBuffer> found = new HashMap<>();
         for (int i = 0; i < ids.size(); i++) {
-            found.put(ids.get(i), answer.chunks().get(i));
+            found.put(ids.get(i), ByteBuffer.wrap(answer.chunks().get(i)));
         }
         return found;
     }

@@ -29,7 +29,7 @@ final class MemoryWriter implements ChunkWriter {
 
     private final Queue<Batch> sent = new ArrayDeque<>();
     private final List<ChunkId> ids = new ArrayList<>();
-    private final List<ByteBuffer> chunks = new ArrayList<>();
+    private final List<byte[]> chunks = new ArrayList<>();
     private final Location location;
     private final Shelf shelf;
     private final ChunkBuffers buffers;
@@ -38,7 +38,7 @@ final class MemoryWriter implements ChunkWriter {
     private OptionalLong holderRun = OptionalLong.empty();
     private @Nullable IOException failure;
 
-    private record Batch(Location.Pending pending, List<ByteBuffer> chunks) {}
+    private record Batch(Location.Pending pending, List<byte[]> chunks) {}
 
     MemoryWriter(Location location, Shelf shelf, ChunkBuffers buffers, AtomicInteger sentByNode) {
         this.location = location;
@@ -55,11 +55,11 @@ final class MemoryWriter implements ChunkWriter {
         if (failure != null || bytes + length > BATCH_BYTES || ids.size() == Message.MAX_CHUNKS) {
             flush(sentByNode.get() < NODE_WINDOW ? WINDOW : 0);
         }
-        ByteBuffer chunk = buffers.take(length);
+        byte[] chunk = buffers.take(length);
         ids.add(id);
         chunks.add(chunk);
         bytes += length;
-        return chunk;
+        return ByteBuffer.wrap(chunk);
     }
 
     @Override
@@ -82,7 +82,7 @@ final class MemoryWriter implements ChunkWriter {
         }
         try {
             if (!ids.isEmpty()) {
-                List<ByteBuffer> batch = List.copyOf(chunks);
+                List<byte[]> batch = List.copyOf(chunks);
                 sent.add(new Batch(
                         location.send(
                                 Header.command(Header.WRITE, shelf).chunks(ids).with(batch)),

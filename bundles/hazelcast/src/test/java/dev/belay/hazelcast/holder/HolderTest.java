@@ -11,11 +11,11 @@ import dev.belay.spi.store.ChunkId;
 import dev.belay.spi.store.Keep;
 import dev.belay.spi.store.Shelf;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
@@ -50,12 +50,11 @@ class HolderTest {
     @Test
     void chunksOfAnySizeSurviveSweepsAndTrims() throws IOException {
         Random random = new Random(1);
-        Map<ChunkId, ByteBuffer> model = new HashMap<>();
+        Map<ChunkId, byte[]> model = new HashMap<>();
         for (int round = 1; round <= 60; round++) {
             for (int index = random.nextInt(200); index > 0; index--) {
-                ByteBuffer chunk =
-                        ByteBuffer.allocate(random.nextBoolean() ? FULL : random.nextInt(1 << random.nextInt(17)));
-                random.nextBytes(chunk.array());
+                byte[] chunk = new byte[random.nextBoolean() ? FULL : random.nextInt(1 << random.nextInt(17))];
+                random.nextBytes(chunk);
                 holder.put(alice, List.of(id(round, index)), List.of(chunk));
                 model.put(id(round, index), chunk);
             }
@@ -68,8 +67,8 @@ class HolderTest {
                 holder.trim();
             }
             assertThat(holder.list(alice)).isEqualTo(reached);
-            assertThat(holder.get(alice, List.copyOf(model.keySet()), ByteBuffer::allocate))
-                    .isEqualTo(model);
+            Map<ChunkId, byte[]> found = holder.get(alice, List.copyOf(model.keySet()), byte[]::new);
+            assertThat(model.keySet()).allMatch(id -> Arrays.equals(found.get(id), model.get(id)));
         }
     }
 
@@ -96,7 +95,7 @@ class HolderTest {
     @Test
     void smallChunksWasteLittle() throws IOException {
         for (int index = 0; index < 8000; index++) {
-            holder.put(alice, List.of(id(1, index)), List.of(ByteBuffer.allocate(1000)));
+            holder.put(alice, List.of(id(1, index)), List.of(new byte[1000]));
         }
         assertThat(400L * FULL - holder.free()).isBetween(8_000_000L, 8_800_000L);
     }
@@ -180,7 +179,7 @@ class HolderTest {
                 IntStream.range(0, chunks)
                         .mapToObj(index -> id(sequence, index))
                         .toList(),
-                Collections.nCopies(chunks, ByteBuffer.allocate(FULL)));
+                Collections.nCopies(chunks, new byte[FULL]));
     }
 
     private static ChunkId id(int sequence, int index) {
