@@ -13,15 +13,50 @@ public interface FaultModel {
     Rates rates(List<NodeHistory> fleet, Instant now, Parameters parameters);
 
     /**
+     * Outages of one size, such as a rack losing power.
+     *
+     * @param share the part of all faults and interruptions that come in them, from 0 to 1
+     * @param reach the part of the fleet that each stops, above 0 and at most 1
+     */
+    record Outage(double share, double reach) {
+        public Outage {
+            if (!(share >= 0 && share <= 1 && reach > 0 && reach <= 1)) {
+                throw new IllegalArgumentException(
+                        "an outage's share " + share + " or reach " + reach + " is out of range");
+            }
+        }
+    }
+
+    /**
      * Expected events per second, all finite.
      *
      * @param fleet the faults of one average node, above zero; a node missing from {@code nodes} has this rate
-     * @param interruptions the interruptions of one node, zero or more
+     * @param interruptions the stops of one node that are not its own doing, zero or more
      * @param nodes each node's present rate of faults, above zero
+     * @param outages how far these events strike many nodes at once; empty if they never do
      */
-    record Rates(double fleet, double interruptions, Map<String, Double> nodes) {
+    record Rates(double fleet, double interruptions, Map<String, Double> nodes, List<Outage> outages) {
         public Rates {
             nodes = Map.copyOf(nodes);
+            outages = List.copyOf(outages);
+            if (outages.stream().mapToDouble(Outage::share).sum() > 1 + 1e-9) {
+                throw new IllegalArgumentException("the shares of outages add up to more than 1");
+            }
+        }
+
+        /** Rates of nodes that stop one at a time. */
+        public Rates(double fleet, double interruptions, Map<String, Double> nodes) {
+            this(fleet, interruptions, nodes, List.of());
+        }
+
+        /** What to multiply the summed rates of a job's nodes by, since an outage stops the job only once. */
+        public double overlap(int width) {
+            double factor = 1;
+            for (Outage outage : outages) {
+                double hit = -Math.expm1(width * Math.log1p(-outage.reach()));
+                factor -= outage.share() * (1 - hit / (width * outage.reach()));
+            }
+            return factor;
         }
 
         public double of(String node) {
