@@ -24,28 +24,49 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The options that say how to read a trace. */
 public final class TraceMixin {
-    @Option(names = "--where", paramLabel = "COLUMN=VALUE", description = "Read only these rows. VALUE may be a range, LOW..HIGH. May be repeated.")
+    @Option(
+            names = "--where",
+            paramLabel = "COLUMN=VALUE",
+            description = "Read only these rows. VALUE may be a range, LOW..HIGH. May be repeated.")
     private List<String> where = new ArrayList<>();
 
-    @Option(names = "--columns", split = ",", paramLabel = "ROLE=COLUMN", description = "The column, by name or number, for node, start, end, cause, event or system.")
+    @Option(
+            names = "--columns",
+            split = ",",
+            paramLabel = "ROLE=COLUMN",
+            description = "The column, by name or number, for node, start, end, cause, event or system.")
     private Map<String, String> columns = new HashMap<>();
 
-    @Option(names = "--date-order", paramLabel = "dmy|mdy|ymd", converter = Order.class, description = "How to read a date such as 01/02/2024.")
+    @Option(
+            names = "--date-order",
+            paramLabel = "dmy|mdy|ymd",
+            converter = Order.class,
+            description = "How to read a date such as 01/02/2024.")
     private TraceOptions.@Nullable DateOrder dateOrder;
 
     @Option(names = "--zone", paramLabel = "ZONE", description = "The zone of times that name none (default: UTC).")
     private ZoneId zone = ZoneOffset.UTC;
 
-    @Option(names = "--time-unit", paramLabel = "ms|s|m|h|d", converter = Unit.class, description = "The unit of times that are plain numbers.")
+    @Option(
+            names = "--time-unit",
+            paramLabel = "ms|s|m|h|d",
+            converter = Unit.class,
+            description = "The unit of times that are plain numbers.")
     private @Nullable Duration unit;
 
-    @Option(names = "--origin", paramLabel = "DATE", description = "What plain numbers count from (default: 1970-01-01).")
+    @Option(
+            names = "--origin",
+            paramLabel = "DATE",
+            description = "What plain numbers count from (default: 1970-01-01).")
     private @Nullable String origin;
 
     @Option(names = "--encoding", paramLabel = "CHARSET", description = "The file's encoding (default: UTF-8).")
     private Charset encoding = UTF_8;
 
-    @Option(names = "--interruption", paramLabel = "CAUSE", description = "A cause that, like preemption, is not the node's fault. May be repeated.")
+    @Option(
+            names = "--interruption",
+            paramLabel = "CAUSE",
+            description = "A cause that, like preemption, is not the node's fault. May be repeated.")
     private List<String> interruptions = new ArrayList<>();
 
     public Trace read(Path file) {
@@ -53,7 +74,15 @@ public final class TraceMixin {
     }
 
     TraceOptions options() {
-        return new TraceOptions(where, columns, Optional.ofNullable(dateOrder), zone, Optional.ofNullable(unit), Optional.ofNullable(origin), encoding, interruptions);
+        return new TraceOptions(
+                where,
+                columns,
+                Optional.ofNullable(dateOrder),
+                zone,
+                Optional.ofNullable(unit),
+                Optional.ofNullable(origin),
+                encoding,
+                interruptions);
     }
 
     static final class Order implements ITypeConverter<TraceOptions.DateOrder> {

@@ -16,7 +16,7 @@ import org.apache.commons.csv.CSVRecord;
 /** Delimited text. The header is the first line that names the columns we need, and it decides the separator. */
 final class CsvSheet {
     private static final int HEADER_LINES = 100;
-    private static final String SEPARATORS = ",;\t| ";
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|', ' ');
     private static final Pattern LINE_END = Pattern.compile("\r\n?|\n");
     private static final Pattern RULE = Pattern.compile("[-=+:| ]*");
 
@@ -31,22 +31,31 @@ final class CsvSheet {
 
     static Sheet parse(String text, TraceOptions options) {
         List<Start> starts = starts(text);
-        Comparator<Start> widest = Comparator.comparing((Start start) -> start.separator() != ' ' && start.filled() > 1).thenComparing(Start::filled);
+        Comparator<Start> widest = Comparator.comparing((Start start) -> start.separator() != ' ' && start.filled() > 1)
+                .thenComparing(Start::filled);
         // A title such as "Node, date and cause of faults" can pass for a header, but it names fewer columns than one.
-        Optional<Start> named = starts.stream().filter(start -> Columns.suffice(start.cells(), options))
-                .max(Comparator.comparing((Start start) -> start.separator() != ' ').thenComparing(start -> Columns.known(start.cells())).thenComparing(Start::filled));
+        Optional<Start> named = starts.stream()
+                .filter(start -> Columns.suffice(start.cells(), options))
+                .max(Comparator.comparing((Start start) -> start.separator() != ' ')
+                        .thenComparing(start -> Columns.known(start.cells()))
+                        .thenComparing(Start::filled));
         Start start = named.or(() -> starts.stream().max(widest))
-                .orElseThrow(() -> new IllegalArgumentException("it is empty; a trace needs columns for the node and the start"));
+                .orElseThrow(() ->
+                        new IllegalArgumentException("it is empty; a trace needs columns for the node and the start"));
         List<Sheet.Row> rows = rows(text, start);
-        if (named.isPresent() || start.cells().stream().noneMatch(cell -> Dates.isDate(cell) || Numbers.isNumber(cell))) {
+        if (named.isPresent()
+                || start.cells().stream().noneMatch(cell -> Dates.isDate(cell) || Numbers.isNumber(cell))) {
             rows.removeIf(row -> row.cells().equals(start.cells()));
             return checked(new Sheet(start.cells(), rows), start);
         }
-        if (start.cells().size() >= 3 && Numbers.isNumber(start.cells().get(0)) && start.cells().get(1).matches("(?i)add|remove")) {
+        if (start.cells().size() >= 3
+                && Numbers.isNumber(start.cells().get(0))
+                && start.cells().get(1).matches("(?i)add|remove")) {
             return checked(new Sheet(List.of("time (ms)", "event", "node"), rows), start);
         }
         int width = rows.stream().mapToInt(row -> row.cells().size()).max().orElse(0);
-        return new Sheet(IntStream.rangeClosed(1, width).mapToObj(Integer::toString).toList(), rows);
+        return new Sheet(
+                IntStream.rangeClosed(1, width).mapToObj(Integer::toString).toList(), rows);
     }
 
     private static List<Start> starts(String text) {
@@ -55,7 +64,7 @@ final class CsvSheet {
         int offset = 0;
         for (int line = 1; line <= HEADER_LINES && offset < text.length(); line++) {
             String ahead = text.substring(offset, Math.min(text.length(), offset + 65_536));
-            for (char separator : SEPARATORS.toCharArray()) {
+            for (char separator : SEPARATORS) {
                 List<String> cells = firstRow(ahead, separator);
                 if (!blank(cells)) {
                     starts.add(new Start(offset, line, separator, cells));
@@ -87,7 +96,10 @@ final class CsvSheet {
                 line = start.line() + parser.getCurrentLineNumber();
             }
         } catch (IOException | UncheckedIOException e) {
-            throw new IllegalArgumentException("line " + line + ": a quoted value is not closed, or has text after it; write a quote inside a value as two quotes", e);
+            throw new IllegalArgumentException(
+                    "line " + line
+                            + ": a quoted value is not closed, or has text after it; write a quote inside a value as two quotes",
+                    e);
         }
         return rows;
     }
@@ -96,20 +108,32 @@ final class CsvSheet {
     private static Sheet checked(Sheet sheet, Start start) {
         int width = sheet.header().size();
         for (Sheet.Row row : sheet.rows()) {
-            if (row.cells().size() > width && !blank(row.cells().subList(width, row.cells().size()))) {
-                throw row.problem("it has " + row.cells().size() + " values for " + width + " columns, ending in " + Sheet.quote(row.get(row.cells().size() - 1))
-                        + "; put quotes around a value that contains '" + start.separator() + "'");
+            if (row.cells().size() > width
+                    && !blank(row.cells().subList(width, row.cells().size()))) {
+                throw row.problem("it has " + row.cells().size() + " values for " + width + " columns, ending in "
+                        + Sheet.quote(row.get(row.cells().size() - 1)) + "; put quotes around a value that contains '"
+                        + start.separator() + "'");
             }
         }
         return sheet;
     }
 
     private static CSVParser parser(String text, char separator) throws IOException {
-        return CSVParser.parse(text, CSVFormat.DEFAULT.builder().setDelimiter(separator).setIgnoreEmptyLines(false).setIgnoreSurroundingSpaces(separator != ' ').get());
+        return CSVParser.parse(
+                text,
+                CSVFormat.DEFAULT
+                        .builder()
+                        .setDelimiter(separator)
+                        .setIgnoreEmptyLines(false)
+                        .setIgnoreSurroundingSpaces(separator != ' ')
+                        .get());
     }
 
     private static List<String> cells(CSVRecord record, char separator) {
-        return record.stream().filter(cell -> separator != ' ' || !cell.isEmpty()).map(Sheet::clean).toList();
+        return record.stream()
+                .filter(cell -> separator != ' ' || !cell.isEmpty())
+                .map(Sheet::clean)
+                .toList();
     }
 
     private static boolean blank(List<String> cells) {

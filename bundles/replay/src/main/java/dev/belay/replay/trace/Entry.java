@@ -8,7 +8,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One usable row: something happened to a node. */
-record Entry(Sheet.Row row, Change change, String node, Instant start, @Nullable Instant end, String cause) {
+record Entry(
+        Sheet.Row row,
+        Change change,
+        String node,
+        Instant start,
+        @Nullable Instant end,
+        String cause) {
     /** What a row says happened. */
     enum Change {
         DOWN("faultstart failurestart start down fail failed failure fault crash crashed offline"),
@@ -25,8 +31,11 @@ record Entry(Sheet.Row row, Change change, String node, Instant start, @Nullable
         }
 
         static Optional<Change> of(String text) {
-            String word = " " + PUNCTUATION.matcher(text.toLowerCase(Locale.ROOT)).replaceAll("") + " ";
-            return Stream.of(values()).filter(change -> change.words.contains(word)).findFirst();
+            String word =
+                    " " + PUNCTUATION.matcher(text.toLowerCase(Locale.ROOT)).replaceAll("") + " ";
+            return Stream.of(values())
+                    .filter(change -> change.words.contains(word))
+                    .findFirst();
         }
     }
 

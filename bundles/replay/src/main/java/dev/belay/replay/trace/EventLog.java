@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Pairs the rows of a log, in which a node goes down on one row and comes back on a later one. */
 final class EventLog {
@@ -19,7 +20,10 @@ final class EventLog {
 
     EventLog(List<Entry> entries) {
         List<Entry> ordered = new ArrayList<>(entries);
-        if (!ordered.isEmpty() && ordered.get(0).start().isAfter(ordered.get(ordered.size() - 1).start())) {
+        if (!ordered.isEmpty()
+                && ordered.get(0)
+                        .start()
+                        .isAfter(ordered.get(ordered.size() - 1).start())) {
             // In a log that runs newest first, so do the rows of one instant.
             Collections.reverse(ordered);
         }
@@ -36,6 +40,13 @@ final class EventLog {
         return joins;
     }
 
+    /** The nodes that were removed and never added again. */
+    Map<String, Instant> leaves() {
+        return faults.stream()
+                .filter(fault -> fault.change() == Entry.Change.REMOVE && fault.end() == null)
+                .collect(Collectors.toMap(Entry::node, Entry::start, (first, again) -> first));
+    }
+
     /** Repairs of faults that began before the log did. */
     List<Sheet.Row> unmatched() {
         return unmatched;
@@ -48,7 +59,11 @@ final class EventLog {
             pending.add(entry);
         } else if (!pending.isEmpty()) {
             // Faults on one node can overlap, so a repair ends the oldest of its own cause.
-            Entry fault = pending.stream().limit(100).filter(each -> each.cause().equals(entry.cause())).findFirst().orElse(pending.getFirst());
+            Entry fault = pending.stream()
+                    .limit(100)
+                    .filter(each -> each.cause().equals(entry.cause()))
+                    .findFirst()
+                    .orElse(pending.getFirst());
             pending.remove(fault);
             faults.add(fault.endingAt(entry.start()));
         } else if (entry.change() == Entry.Change.UP) {

@@ -21,7 +21,10 @@ import java.util.Optional;
  */
 final class JsonSheet {
     private static final JsonMapper MAPPER = JsonMapper.builder()
-            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .enable(
+                    JsonReadFeature.ALLOW_JAVA_COMMENTS,
+                    JsonReadFeature.ALLOW_TRAILING_COMMA,
+                    JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .enable(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
             .build();
 
@@ -44,7 +47,8 @@ final class JsonSheet {
                 }
             }
         } catch (JsonProcessingException e) {
-            String line = e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
+            String line =
+                    e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
             throw new IllegalArgumentException(line + "this is not valid JSON: " + e.getOriginalMessage(), e);
         }
         return new Sheet(List.copyOf(sheet.columns.keySet()), sheet.rows);
@@ -75,7 +79,8 @@ final class JsonSheet {
             }
         }
         if (tables.size() > 1) {
-            throw new IllegalArgumentException("it holds several tables, " + tables.stream().limit(5).map(Sheet::quote).toList() + "; save the one with the faults by itself");
+            throw new IllegalArgumentException("it holds several tables, "
+                    + tables.stream().limit(5).map(Sheet::quote).toList() + "; save the one with the faults by itself");
         }
         return tables.stream().findFirst();
     }
@@ -110,7 +115,10 @@ final class JsonSheet {
         } else if (record.isArray()) {
             record.forEach(value -> cells.add(text(value)));
         } else if (!record.isNull()) {
-            throw new Sheet.Row(line, cells).problem(Sheet.quote(text(record)) + " is not a record; write each like {\"node\": \"n1\", \"start\": \"2024-03-05T10:00:00Z\"}");
+            throw new Sheet.Row(line, cells)
+                    .problem(
+                            Sheet.quote(text(record))
+                                    + " is not a record; write each like {\"node\": \"n1\", \"start\": \"2024-03-05T10:00:00Z\"}");
         }
         if (!cells.isEmpty()) {
             rows.add(new Sheet.Row(line, cells));

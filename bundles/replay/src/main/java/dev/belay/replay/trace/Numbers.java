@@ -13,7 +13,8 @@ enum Numbers {
     private final Pattern group;
 
     Numbers(String mark, String group) {
-        form = Pattern.compile("[-+]?(?=[.,]?\\d)(?:\\d{0,19}|[1-9]\\d{0,2}(?:" + group + "\\d{3}){1,6})(?:" + mark + "\\d{0,20})?(?:[eE][-+]?\\d{1,2})?");
+        form = Pattern.compile("[-+]?(?=[.,]?\\d)(?:\\d{0,19}|[1-9]\\d{0,2}(?:" + group + "\\d{3}){1,6})(?:" + mark
+                + "\\d{0,20})?(?:[eE][-+]?\\d{1,2})?");
         this.group = Pattern.compile(group);
     }
 
@@ -22,6 +23,8 @@ enum Numbers {
     }
 
     Optional<BigDecimal> parse(String text) {
-        return form.matcher(text).matches() ? Optional.of(new BigDecimal(group.matcher(text).replaceAll("").replace(',', '.'))) : Optional.empty();
+        return form.matcher(text).matches()
+                ? Optional.of(new BigDecimal(group.matcher(text).replaceAll("").replace(',', '.')))
+                : Optional.empty();
     }
 }

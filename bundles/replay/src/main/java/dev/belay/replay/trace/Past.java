@@ -21,12 +21,14 @@ public final class Past {
 
     private final Map<String, Watch> watches = new LinkedHashMap<>();
     private final Deque<Change> changes = new ArrayDeque<>();
-    private final boolean pool;
 
     /** The {@code fleet} holds the trace's nodes, and may add some that never failed. */
     public Past(Trace trace, List<String> fleet) {
-        pool = !trace.joins().isEmpty();
-        fleet.forEach(node -> watches.put(node, new Watch(trace.joins().getOrDefault(node, trace.start()))));
+        fleet.forEach(node -> watches.put(
+                node,
+                new Watch(
+                        trace.joins().getOrDefault(node, trace.start()),
+                        trace.leaves().getOrDefault(node, Instant.MAX))));
         List<Change> all = new ArrayList<>();
         for (Fault fault : trace.distinctFaults()) {
             all.add(new Change(fault.start(), fault, false));
@@ -42,7 +44,7 @@ public final class Past {
     public List<NodeHistory> at(Instant now) {
         while (!changes.isEmpty() && !changes.getFirst().at().isAfter(now)) {
             Change change = changes.removeFirst();
-            Objects.requireNonNull(watches.get(change.fault().node())).apply(change, pool);
+            Objects.requireNonNull(watches.get(change.fault().node())).apply(change);
         }
         List<NodeHistory> fleet = new ArrayList<>(watches.size());
         watches.forEach((node, watch) -> {
@@ -55,16 +57,18 @@ public final class Past {
 
     private static final class Watch {
         private final List<Fault> faults = new ArrayList<>();
+        private final Instant left;
         private @Nullable List<Fault> frozen;
         private Duration up = Duration.ZERO;
         private Instant since;
         private int down;
 
-        Watch(Instant joined) {
+        Watch(Instant joined, Instant left) {
+            this.left = left;
             since = joined;
         }
 
-        void apply(Change change, boolean pool) {
+        void apply(Change change) {
             up = observed(change.at());
             since = change.at();
             frozen = null;
@@ -75,13 +79,14 @@ public final class Past {
                 down--;
             } else {
                 faults.add(open);
-                // In a fixed fleet, a fault with no recorded end is taken to have been repaired at once.
-                down += pool || fault.end() != null ? 1 : 0;
+                // A fault with no recorded end is taken to have been repaired at once.
+                down += fault.end() != null ? 1 : 0;
             }
         }
 
         Duration observed(Instant now) {
-            return down > 0 || now.isBefore(since) ? up : up.plus(Duration.between(since, now));
+            Instant until = now.isBefore(left) ? now : left;
+            return down > 0 || until.isBefore(since) ? up : up.plus(Duration.between(since, until));
         }
 
         List<Fault> faults() {

@@ -20,16 +20,24 @@ final class Selection {
         for (String condition : conditions) {
             String[] sides = condition.split("=", 2);
             if (sides.length < 2) {
-                throw new IllegalArgumentException("--where " + Sheet.quote(condition) + " is not of the form COLUMN=VALUE");
+                throw new IllegalArgumentException(
+                        "--where " + Sheet.quote(condition) + " is not of the form COLUMN=VALUE");
             }
             int column = columns.named(sides[0].strip(), "--where");
             Predicate<String> test = test(sides[1].strip());
             tests.merge(column, row -> test.test(row.get(column)), Predicate::or);
         }
-        List<Sheet.Row> kept = rows.stream().filter(tests.values().stream().reduce(row -> true, Predicate::and)).toList();
+        List<Sheet.Row> kept = rows.stream()
+                .filter(tests.values().stream().reduce(row -> true, Predicate::and))
+                .toList();
         if (kept.isEmpty() && !rows.isEmpty()) {
-            String seen = tests.keySet().stream().flatMap(column -> rows.stream().map(row -> row.get(column)).distinct().limit(8)).map(Sheet::quote).collect(Collectors.joining(", "));
-            throw new IllegalArgumentException("no row meets --where " + String.join(" --where ", conditions) + "; among the values are " + seen);
+            String seen = tests.keySet().stream()
+                    .flatMap(column ->
+                            rows.stream().map(row -> row.get(column)).distinct().limit(8))
+                    .map(Sheet::quote)
+                    .collect(Collectors.joining(", "));
+            throw new IllegalArgumentException(
+                    "no row meets --where " + String.join(" --where ", conditions) + "; among the values are " + seen);
         }
         return kept;
     }
@@ -41,6 +49,7 @@ final class Selection {
         }
         double low = Double.parseDouble(range.group(1));
         double high = Double.parseDouble(range.group(2));
-        return cell -> PLAIN.matcher(cell).matches() && Double.parseDouble(cell) >= low && Double.parseDouble(cell) <= high;
+        return cell ->
+                PLAIN.matcher(cell).matches() && Double.parseDouble(cell) >= low && Double.parseDouble(cell) <= high;
     }
 }

@@ -3,12 +3,15 @@ package dev.belay.replay.trace;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** A table of text, whichever format it came from. */
 record Sheet(List<String> header, List<Row> rows) {
     static final int MAX_ROWS = 1_000_000;
     static final int MAX_COLUMNS = 1000;
-    private static final Set<String> NOTHING = Set.of("", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n");
+    private static final Pattern INVISIBLE = Pattern.compile("[\\x00\\x{200B}]|\\e\\[[\\d;]{0,20}m");
+    private static final Set<String> NOTHING =
+            Set.of("", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n");
 
     /** A row and the line on which it starts. */
     record Row(long line, List<String> cells) {
@@ -29,13 +32,20 @@ record Sheet(List<String> header, List<Row> rows) {
 
     static void checkSize(int rows, int columns) {
         if (rows > MAX_ROWS || columns > MAX_COLUMNS) {
-            throw new IllegalArgumentException("it has more than " + (rows > MAX_ROWS ? MAX_ROWS + " rows" : MAX_COLUMNS + " columns") + ", which is the limit; split it");
+            throw new IllegalArgumentException(
+                    "it has more than " + (rows > MAX_ROWS ? MAX_ROWS + " rows" : MAX_COLUMNS + " columns")
+                            + ", which is the limit; split it");
         }
     }
 
-    /** Without the padding, visible or not, that spreadsheets and web pages leave. */
+    /** Without the padding, visible or not, that spreadsheets, terminals and web pages leave. */
     static String clean(String cell) {
-        return cell.isEmpty() ? "" : cell.replace('\u00A0', ' ').replace('\u202F', ' ').replace("\u200B", "").strip();
+        return cell.isEmpty()
+                ? ""
+                : INVISIBLE
+                        .matcher(cell.replace('\u00A0', ' ').replace('\u202F', ' '))
+                        .replaceAll("")
+                        .strip();
     }
 
     /** A user's text as a message shows it: short, and on one line. */

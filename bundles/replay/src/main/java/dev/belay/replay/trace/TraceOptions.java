@@ -46,6 +46,14 @@ public record TraceOptions(
 
     /** The defaults, for the rows that meet these conditions. */
     public static TraceOptions selecting(String... conditions) {
-        return new TraceOptions(List.of(conditions), Map.of(), Optional.empty(), ZoneOffset.UTC, Optional.empty(), Optional.empty(), UTF_8, List.of());
+        return new TraceOptions(
+                List.of(conditions),
+                Map.of(),
+                Optional.empty(),
+                ZoneOffset.UTC,
+                Optional.empty(),
+                Optional.empty(),
+                UTF_8,
+                List.of());
     }
 }

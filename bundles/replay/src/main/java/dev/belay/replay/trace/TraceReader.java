@@ -20,7 +20,8 @@ import org.tukaani.xz.XZInputStream;
 public final class TraceReader {
     static final int MAX_MIB = 64;
     private static final int XZ_MEMORY_KIB = 128 << 10;
-    private static final Pattern JSON = Pattern.compile("\\s*+(?:/[/*].*\\s++){0,50}(?:\\{\\s*+[\"}/]|\\[\\s*+[\\[{\\]/])");
+    private static final Pattern JSON =
+            Pattern.compile("\\s*+(?:/[/*].*\\s++){0,50}(?:\\{\\s*+[\"}/]|\\[\\s*+[\\[{\\]/])");
 
     private TraceReader() {}
 
@@ -33,13 +34,18 @@ public final class TraceReader {
         } catch (IllegalArgumentException e) {
             throw invalid(file, String.valueOf(e.getMessage()), e);
         } catch (CharacterCodingException e) {
-            throw invalid(file, "it is not " + options.encoding() + " text; save it as CSV in UTF-8, or pass --encoding (such as UTF-16 or windows-1252)", e);
+            throw invalid(
+                    file,
+                    "it is not " + options.encoding()
+                            + " text; save it as CSV in UTF-8, or pass --encoding (such as UTF-16 or windows-1252)",
+                    e);
         } catch (NoSuchFileException e) {
             throw invalid(file, "there is no such file", e);
         } catch (AccessDeniedException e) {
             throw invalid(file, "you may not read it", e);
         } catch (IOException e) {
-            throw invalid(file, "it cannot be read: " + Objects.requireNonNullElse(e.getMessage(), "it ends too soon"), e);
+            throw invalid(
+                    file, "it cannot be read: " + Objects.requireNonNullElse(e.getMessage(), "it ends too soon"), e);
         }
     }
 
@@ -50,12 +56,18 @@ public final class TraceReader {
     private static String text(Path file, TraceOptions options) throws IOException {
         String name = file.toString().toLowerCase(Locale.ROOT);
         try (InputStream raw = Files.newInputStream(file);
-                InputStream in = name.endsWith(".xz") ? new XZInputStream(raw, XZ_MEMORY_KIB) : name.endsWith(".gz") ? new GZIPInputStream(raw) : raw) {
+                InputStream in = name.endsWith(".xz")
+                        ? new XZInputStream(raw, XZ_MEMORY_KIB)
+                        : name.endsWith(".gz") ? new GZIPInputStream(raw) : raw) {
             byte[] bytes = in.readNBytes(MAX_MIB << 20);
             if (in.read() >= 0) {
-                throw new IllegalArgumentException("it holds more than " + MAX_MIB + " MiB of text, which is the limit; split it, or drop columns");
+                throw new IllegalArgumentException("it holds more than " + MAX_MIB
+                        + " MiB of text, which is the limit; split it, or drop columns");
             }
-            String text = options.encoding().newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            String text = options.encoding()
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
             return text.replace("\uFEFF", "");
         }
     }
