@@ -10,13 +10,12 @@ import dev.belay.runtime.Ids;
 import dev.belay.wrap.process.Program;
 import dev.belay.wrap.process.StopSignal;
 import dev.belay.wrap.process.Tree;
-import dev.belay.wrap.watch.Watcher;
+import dev.belay.wrap.watch.Exit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +125,10 @@ final class Attempt {
                     .orElseThrow(() -> new BelayException(
                             Reason.NOT_STORED, "they are changing; stop what writes them, and run this again"));
         } catch (BelayException e) {
-            throw giveUp(signals, new BelayException(e.reason(), "cannot adopt the files: " + e.getMessage(), e));
+            throw giveUp(
+                    signals,
+                    new BelayException(
+                            e.reason(), "cannot adopt the files, so --adopt is still needed: " + e.getMessage(), e));
         }
     }
 
@@ -156,7 +158,7 @@ final class Attempt {
                 .ifPresent(signal -> program.awaitRest(
                         signal,
                         GRACE,
-                        () -> overdue() || requests.lost().isPresent() || requests.signals.contains("INT")));
+                        () -> overdue() || requests.lost().isPresent() || requests.stops.contains(StopSignal.INT)));
         if (status.getAsInt() != 0 || requests.awaitEnd(Duration.ZERO)) {
             // What is killed here may be in the middle of a file, and that can only be seen while it lives.
             if (captures != null) {
@@ -175,14 +177,14 @@ final class Attempt {
             program.kill();
             return;
         }
-        Optional<StopSignal> stop = requests.stopped();
-        if (stop.isPresent() && stoppedAt.isEmpty()) {
+        StopSignal stop = requests.stops.poll();
+        if (stop != null) {
             stoppedAt = OptionalLong.of(System.nanoTime());
             program.frozen(() -> {
                 if (captures != null) {
-                    captures.stopping(stop.get());
+                    captures.stopping(stop);
                 }
-                program.signal(stop.get().name());
+                program.signal(stop.name());
             });
         }
         for (String name = requests.signals.poll(); name != null; name = requests.signals.poll()) {
@@ -201,7 +203,7 @@ final class Attempt {
     private Result.Ending judge(int status) {
         boolean asked = requests.stopped().isPresent() || within(warnedAt, WARNING);
         if (status != 0) {
-            return asked || Watcher.orderly(status) ? Result.Ending.SUSPENDED : Result.Ending.FAILED;
+            return asked || Exit.orderly(status) ? Result.Ending.SUSPENDED : Result.Ending.FAILED;
         }
         boolean done = requests.lost().isEmpty()
                 && job.spec()

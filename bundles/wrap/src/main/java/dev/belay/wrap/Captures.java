@@ -7,6 +7,7 @@ import dev.belay.wrap.files.Stamp;
 import dev.belay.wrap.process.Program;
 import dev.belay.wrap.process.StopSignal;
 import dev.belay.wrap.process.Writers;
+import dev.belay.wrap.watch.Exit;
 import dev.belay.wrap.watch.Watcher;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -40,11 +41,11 @@ final class Captures {
     private final long started = System.nanoTime();
     private @Nullable Flight flight;
     private @Nullable Snapshot last;
-    private Map<Path, Stamp> rejected = Map.of();
+
     private long nextLook;
     private long nextCapture;
     private long backoff;
-    private long rejectedAt;
+    private long rejectedAt = Long.MIN_VALUE / 2;
     private long upToDate;
     private boolean blind;
     private boolean warned;
@@ -82,16 +83,17 @@ final class Captures {
             if (now >= nextLook) {
                 nextLook = now + SECOND;
                 watcher.look(now);
+                long looked = now();
                 if (inputs.look(ownWriters, now)) {
                     requests.resend();
                 }
-                // Looks come less often as the files stay quiet, and never take more than a small share of a core.
-                long cost = now() - now;
-                long pace = Math.min(250 * MILLISECOND, Math.max(15 * MILLISECOND, watcher.quiet() / 20));
-                nextLook = now + Math.max(pace, cost * (watcher.quiet() < 5 * SECOND ? 5 : 20));
                 if (flight == null && now >= nextCapture) {
                     launch(now);
                 }
+                // Looks come less often as the files stay quiet, and never take more than a small share of a core.
+                long cost = (flight == null ? now() : looked) - now;
+                long pace = Math.min(250 * MILLISECOND, Math.max(15 * MILLISECOND, watcher.quiet() / 20));
+                nextLook = now + Math.max(pace, cost * (watcher.quiet() < 5 * SECOND ? 5 : 20));
                 warnIfStuck(now);
             }
         } catch (UncheckedIOException e) {
@@ -131,7 +133,7 @@ final class Captures {
             inputs.look(ownWriters, now);
             Optional<Map<Path, Stamp>> set = !job.folder().state().isEmpty()
                     ? watcher.left(status, now)
-                    : Watcher.orderly(status) ? grown() : Optional.empty();
+                    : Exit.orderly(status) ? grown() : Optional.empty();
             set.ifPresent(files -> send(snapshot(files, now), false, now));
             land();
         } catch (UncheckedIOException e) {
@@ -157,10 +159,14 @@ final class Captures {
 
     private void launch(long now) {
         boolean appendOnly = job.folder().state().isEmpty();
-        if (requests.due.get() || (job.spec().policy().isEmpty() && !appendOnly)) {
+        // A set that the check refused is offered again, ever less often, in case the check looks at more than the
+        // files.
+        long sinceRejection = now - rejectedAt;
+        boolean rejected = sinceRejection <= watcher.quiet() && sinceRejection < Math.max(SECOND, watcher.quiet() / 2);
+        if (!rejected && (requests.due.get() || (job.spec().policy().isEmpty() && !appendOnly))) {
             Optional<Map<Path, Stamp>> set = appendOnly ? grown() : watcher.ready();
             // A program that dies closes its files too, so a set counts only if the program outlived the search.
-            if (set.isPresent() && program.alive() && !(set.get().equals(rejected) && now - rejectedAt < SECOND)) {
+            if (set.isPresent() && program.alive()) {
                 send(snapshot(set.get(), now), false, now);
                 return;
             }
@@ -205,8 +211,7 @@ final class Captures {
         backoff = outcome == Committer.Outcome.FAILED ? Math.min(MINUTE, Math.max(SECOND, 2 * backoff)) : 0;
         nextCapture = now + backoff;
         if (outcome == Committer.Outcome.REJECTED) {
-            rejected = landed.snapshot().files();
-            rejectedAt = now;
+            rejectedAt = landed.began();
         } else if (outcome == Committer.Outcome.COMMITTED && !landed.repeat()) {
             last = landed.snapshot();
             watcher.saved(landed.snapshot().files());

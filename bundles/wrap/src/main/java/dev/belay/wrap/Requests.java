@@ -14,31 +14,38 @@ import org.jspecify.annotations.Nullable;
 
 /** What other threads want of a run: the node's signals and the process's. The run's own thread acts on them. */
 final class Requests implements Signals.Listener {
+    private static final long ECHO_NANOS = 200_000_000;
+
     final AtomicBoolean due = new AtomicBoolean();
     final AtomicBoolean resend = new AtomicBoolean();
     final AtomicBoolean pause = new AtomicBoolean();
 
-    /** The names of the signals to pass on, in order. */
+    final Queue<StopSignal> stops = new ConcurrentLinkedQueue<>();
+
+    /** The names of other signals to pass on. */
     final Queue<String> signals = new ConcurrentLinkedQueue<>();
 
     private final Consumer<String> say;
     private volatile @Nullable StopSignal stop;
     private volatile @Nullable String superseded;
     private volatile boolean nodeStopping;
+    private long stoppedAt;
 
     Requests(Consumer<String> say) {
         this.say = say;
     }
 
     synchronized void stop(StopSignal signal) {
-        if (stop == null) {
+        long now = System.nanoTime();
+        // timeout(1) and schedulers reach a process by two ways at once, and a second signal hurries many programs.
+        if (signal != stop || now - stoppedAt > ECHO_NANOS) {
             stop = signal;
-        } else {
-            signals.add(signal.name());
+            stoppedAt = now;
+            stops.add(signal);
         }
     }
 
-    /** The first signal that asked the run to end. */
+    /** The last signal that asked the run to end. */
     Optional<StopSignal> stopped() {
         return Optional.ofNullable(stop);
     }
@@ -76,7 +83,7 @@ final class Requests implements Signals.Listener {
         nodeStopping = true;
         if (stop == null) {
             say.accept("the node is stopping, so the program is asked to stop");
-            stop = StopSignal.TERM;
+            stop(StopSignal.TERM);
         }
     }
 

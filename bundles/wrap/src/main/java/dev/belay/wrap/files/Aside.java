@@ -2,6 +2,7 @@ package dev.belay.wrap.files;
 
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
+import dev.belay.runtime.Folders;
 import dev.belay.runtime.Ids;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -39,11 +40,16 @@ public final class Aside {
         }
     }
 
-    /** Moves what {@code found} holds, but for the folders that a pattern of {@code selection} spells out. */
+    /** Moves what {@code found} holds. A folder stays if a pattern spells it out, or if anything else is in it. */
     public void moveAll(Selection selection, Map<Path, Stamp> found) throws IOException {
-        for (Map.Entry<Path, Stamp> entry : new TreeMap<>(found).entrySet()) {
-            if (!entry.getValue().isFolder() || !selection.names(entry.getKey())) {
-                move(entry.getKey());
+        for (Map.Entry<Path, Stamp> entry : new TreeMap<>(found).descendingMap().entrySet()) {
+            Path path = entry.getKey();
+            if (!entry.getValue().isFolder()) {
+                move(path);
+            } else if (!selection.names(path)
+                    && Folders.names(folder.resolve(path)).isEmpty()) {
+                Files.createDirectories(place().resolve(path));
+                Files.delete(folder.resolve(path));
             }
         }
     }
@@ -68,6 +74,7 @@ public final class Aside {
     /** For the user: what was moved and where to, if anything was. */
     public Optional<String> summary() {
         return Optional.ofNullable(place)
+                .filter(made -> count > 0)
                 .map(made ->
                         "moved " + count + (count == 1 ? " file" : " files") + " aside, to " + folder.relativize(made));
     }
@@ -80,7 +87,7 @@ public final class Aside {
         return Files.createDirectories(work);
     }
 
-    private Path placeFor(Path path) throws IOException {
+    private Path place() throws IOException {
         if (place == null) {
             String time = DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss'Z'-", Locale.ROOT)
                     .format(Instant.now().atOffset(ZoneOffset.UTC));
@@ -88,9 +95,13 @@ public final class Aside {
                     root().resolve(time + Ids.random().substring(0, 6)),
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
+        return place;
+    }
+
+    private Path placeFor(Path path) throws IOException {
         count++;
-        Path target = place.resolve(path);
+        Path target = place().resolve(path);
         Files.createDirectories(Objects.requireNonNull(target.getParent()));
-        return Files.exists(target, LinkOption.NOFOLLOW_LINKS) ? place.resolve(Ids.random()) : target;
+        return Files.exists(target, LinkOption.NOFOLLOW_LINKS) ? place().resolve(Ids.random()) : target;
     }
 }

@@ -2,6 +2,7 @@ package dev.belay.wrap.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -24,7 +25,7 @@ final class Guard implements AutoCloseable {
                 esac
             done
             marked=$(grep -lszxF "$1" /proc/[0-9]*/environ)
-            found=" $leader "
+            found=" ${leader:=none} "
             kill -s STOP -- "-$leader"
             more=yes
             while [ "$more" ]; do
@@ -47,7 +48,7 @@ final class Guard implements AutoCloseable {
     /** {@code mark} is the whole entry that the program's environment will carry. */
     Guard(String mark) throws IOException {
         ProcessBuilder builder = new ProcessBuilder("setsid", "/bin/sh", "-c", SCRIPT, "belay-guard", mark)
-                .directory(new java.io.File("/"))
+                .directory(new File("/"))
                 .redirectError(Redirect.DISCARD);
         shell = builder.start();
     }

@@ -25,12 +25,6 @@ public final class Watcher {
     private static final long DYING_PROGRAM = 3 * SECOND;
     private static final Duration LONG_LIVED = Duration.ofSeconds(2);
 
-    /** Success, and the statuses by which programs tell HTCondor and Grid Engine that they stopped at a checkpoint. */
-    private static final Set<Integer> ORDERLY = Set.of(0, 85, 99);
-
-    /** The files at the moment before the program was asked to stop. */
-    private record Stop(StopSignal signal, Map<Path, Stamp> files, Set<Path> open, Set<Path> begun, boolean alive) {}
-
     private final Rules rules;
     private final Activity activity;
     private final Rhythm rhythm = new Rhythm();
@@ -39,10 +33,7 @@ public final class Watcher {
     /** Long-lived processes that were seen writing since the last set. */
     private final Set<Long> veterans = new HashSet<>();
 
-    /** Files that began a set when their writer was killed. */
-    private final Set<Path> unfinished = new HashSet<>();
-
-    private boolean cutShort;
+    private final Exit exit;
     private boolean writersComeAndGo;
     private Map<Path, Stamp> files;
     private Map<Path, Stamp> saved;
@@ -50,7 +41,6 @@ public final class Watcher {
     private boolean coarse;
     private long changed;
     private long looked;
-    private @Nullable Stop stop;
 
     /** {@code start} is what was in the folder, and in the last checkpoint, before the program started. */
     public Watcher(Rules rules, Writers writers, Map<Path, Stamp> start) {
@@ -59,11 +49,8 @@ public final class Watcher {
         this.marker = rules.marker().isEmpty() ? null : new Marker(rules.marker(), rules.state(), start);
         this.files = filesOf(start, Set.of());
         this.saved = files;
+        this.exit = new Exit(activity);
         rhythm.recall(files);
-    }
-
-    public static boolean orderly(int status) {
-        return ORDERLY.contains(status);
     }
 
     public void look(long now) {
@@ -92,7 +79,7 @@ public final class Watcher {
 
     /** The set, if the last look found it whole and new. */
     public Optional<Map<Path, Stamp>> ready() {
-        if (!unsaved || (coarse && quiet() < COARSE_CLOCK)) {
+        if (!unsaved || exit.writerDied() || (coarse && quiet() < COARSE_CLOCK)) {
             return Optional.empty();
         }
         return marker != null || (blocker().isEmpty() && quiet() >= needed())
@@ -104,51 +91,28 @@ public final class Watcher {
         saved = filesOf(set, Set.of());
         unsaved = !files.equals(saved);
         veterans.clear();
+        exit.saved(saved);
     }
 
     /** Call this while the program is frozen, before it gets the signal. */
     public void stopping(StopSignal signal, boolean alive, long now) {
+        Map<Path, Long> justNow = Map.copyOf(activity.open());
         look(now, true);
-        stop = new Stop(signal, activity.all(), Set.copyOf(activity.open().keySet()), activity.begun(), alive);
+        exit.stopping(signal, justNow, alive, rhythm.verdict().place(), quiet());
     }
 
     /** Call this before killing what is left of the program. */
     public void killing(long now) {
         look(now, true);
-        cutShort = blocker().isPresent() || cutShort;
-        unfinished.addAll(activity.begun());
+        exit.killing();
     }
 
     /** The set that the program left on ending with {@code status}, if it is new and can be trusted. */
     public Optional<Map<Path, Stamp>> left(int status, long now) {
         look(now, true);
-        if (marker != null) {
-            return offer(Set.of());
-        }
-        if (blocker().isPresent() || cutShort) {
-            return Optional.empty();
-        }
-        // Death closes a file as surely as finishing it does.
-        Set<Path> torn = new HashSet<>(unfinished);
-        torn.addAll(activity.begun());
-        if (stop == null) {
-            return rules.checked() || orderly(status) ? offer(torn) : Optional.empty();
-        }
-        for (Path path : stop.open()) {
-            Stamp stamp = activity.all().get(path);
-            if (stamp != null && (!orderly(status) || stamp.equals(stop.files().get(path)))) {
-                torn.add(path);
-            }
-        }
-        boolean crashed = status > 128 && status != stop.signal().status();
-        if (!torn.stream().allMatch(path -> stop.begun().contains(path) || unfinished.contains(path))) {
-            return Optional.empty();
-        }
-        Rhythm.Place place = rhythm.verdict().place();
-        boolean answered = !filesOf(activity.all(), torn).equals(filesOf(stop.files(), torn));
-        boolean rested =
-                stop.alive() ? place == Rhythm.Place.END_OF_SET : orderly(status) && place != Rhythm.Place.WITHIN_SET;
-        return rules.checked() || (!crashed && (answered || rested)) ? offer(torn) : Optional.empty();
+        return marker != null
+                ? offer(Set.of())
+                : exit.leaveOut(status, rules.checked()).flatMap(this::offer);
     }
 
     private void look(long now, boolean thorough) {
@@ -213,7 +177,7 @@ public final class Watcher {
     }
 
     /** A folder's stamp changes with each file in it, so folders are left out of comparisons. */
-    private static Map<Path, Stamp> filesOf(Map<Path, Stamp> all, Set<Path> without) {
+    static Map<Path, Stamp> filesOf(Map<Path, Stamp> all, Set<Path> without) {
         Map<Path, Stamp> files = new HashMap<>(all);
         files.values().removeIf(Stamp::isFolder);
         without.forEach(files::remove);

@@ -1,0 +1,266 @@
+package dev.belay.wrap.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.belay.api.Level;
+import dev.belay.client.transfer.Restore;
+import dev.belay.client.transfer.Transfers;
+import dev.belay.node.CheckpointInfo;
+import dev.belay.node.Part;
+import dev.belay.runtime.Folders;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SaveAndRestoreTest {
+    private static final int MIB = 1 << 20;
+
+    private final MemoryLease lease = new MemoryLease();
+
+    @TempDir
+    Path folder;
+
+    @TempDir
+    Path other;
+
+    private Selection state;
+    private Selection append;
+    private FileSaver saver;
+
+    @BeforeEach
+    void select() {
+        state = Selection.of(folder, List.of("ck*"));
+        append = Selection.of(folder, List.of("log*"));
+        saver = new FileSaver(new Transfers(lease), folder, Integer.MAX_VALUE);
+    }
+
+    @Test
+    void namesModesTimesAndLinksComeBack() throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (String name : List.of("ck%20a%0Ab", "ck%25%3F%23*", "ck%C3%A9", "ck%FF%FE", "ck.d/deep/-rf")) {
+            files.add(folder.relativize(Path.of(URI.create(folder.toUri() + name))));
+        }
+        for (Path file : files) {
+            Files.createDirectories(folder.resolve(file).getParent());
+            Files.write(folder.resolve(file), noise(files.indexOf(file) * 50_000));
+            Files.setLastModifiedTime(folder.resolve(file), FileTime.from(Instant.ofEpochSecond(1000, 123_456_789)));
+            Files.setPosixFilePermissions(folder.resolve(file), PosixFilePermissions.fromString("r-xr-----"));
+        }
+        Files.createDirectory(folder.resolve("ck.d/empty"));
+        Files.createSymbolicLink(folder.resolve("ck.latest"), Path.of("ck.d"));
+        files.add(Path.of("ck.d"));
+
+        FileSaver.save(lease, state, Level.DURABLE);
+        FileRestorer.restore(lease.restore().orElseThrow(), other);
+
+        for (Path file : files) {
+            Stamp before = Stamp.of(folder.resolve(file)).orElseThrow();
+            Stamp after = Stamp.of(other.resolve(file)).orElseThrow();
+            assertThat(after.mode()).isEqualTo(before.mode());
+            assertThat(after.modified()).isEqualTo(before.modified());
+            assertThat(before.isFolder() || Files.mismatch(folder.resolve(file), other.resolve(file)) < 0)
+                    .isTrue();
+        }
+        assertThat(other.resolve("ck.d/empty")).isEmptyDirectory();
+        assertThat(Files.readSymbolicLink(other.resolve("ck.latest"))).hasToString("ck.d");
+    }
+
+    @Test
+    void whatDiffersIsMovedAsideAndTheRestStays() throws IOException {
+        write("ck.same", "same");
+        write("ck.changed", "old");
+        write("log", "1\n");
+        save();
+        long inode = Stamp.of(folder.resolve("ck.same")).orElseThrow().inode();
+        write("ck.changed", "new");
+        write("ck.newer/part", "half");
+        write("log", "1\n2\n");
+        write("notes", "mine");
+
+        restore();
+
+        assertThat(Stamp.of(folder.resolve("ck.same")).orElseThrow().inode()).isEqualTo(inode);
+        assertThat(folder.resolve("ck.changed")).hasContent("old");
+        assertThat(folder.resolve("ck.newer")).doesNotExist();
+        assertThat(folder.resolve("log")).hasContent("1\n");
+        assertThat(folder.resolve("notes")).hasContent("mine");
+        Path aside = folder.resolve(".belay-aside")
+                .resolve(
+                        Folders.names(folder.resolve(".belay-aside")).iterator().next());
+        assertThat(aside.resolve("ck.changed")).hasContent("new");
+        assertThat(aside.resolve("ck.newer/part")).hasContent("half");
+        assertThat(aside.resolve("log.tail")).hasContent("2\n");
+        assertThat(Selection.of(folder, List.of(".", ".*", ".belay-aside/**")).scan())
+                .hasSize(4);
+    }
+
+    @Test
+    void aDamagedChunkLeavesTheFolderAsItWas() throws IOException {
+        write("ck.a", "old");
+        write("ck.b", "old");
+        save();
+        write("ck.a", "new");
+        lease.damagedPart = "0/ck.b";
+
+        assertThatThrownBy(this::restore).hasMessage("damaged");
+
+        assertThat(folder.resolve("ck.a")).hasContent("new");
+        assertThat(Folders.names(folder)).containsOnly("ck.a", "ck.b");
+    }
+
+    @Test
+    void aRestoreWritesThroughNoLink() throws IOException {
+        write("ck.d/file", "state");
+        write("ck.file", "state");
+        save();
+        Folders.deleteTree(folder.resolve("ck.d"));
+        Files.delete(folder.resolve("ck.file"));
+        Files.writeString(other.resolve("file"), "other");
+        Files.createSymbolicLink(folder.resolve("ck.d"), other);
+        Files.createSymbolicLink(folder.resolve("ck.file"), other.resolve("file"));
+
+        restore();
+
+        assertThat(other.resolve("file")).hasContent("other");
+        assertThat(folder.resolve("ck.d/file")).hasContent("state");
+        assertThat(folder.resolve("ck.file")).hasContent("state");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"../escape", "/escape", "a/../../escape"})
+    void aCheckpointThatNamesAPathOutsideIsRefused(String name) {
+        Index index = new Index(List.of(new Index.Entry(Path.of(name), Index.Kind.FILE, 0600, 0, 0, 1, "")), Map.of());
+        new Transfers(lease).save(Index.FORMAT, Level.DURABLE, save -> {
+            index.write(save.part(Index.PART));
+            return true;
+        });
+        assertThatThrownBy(this::restore).hasMessageContaining("not inside the job's folder");
+    }
+
+    @Test
+    void aNewerFormatIsRefused() throws IOException {
+        save();
+        lease.format = "belay.files/2";
+        assertThatThrownBy(this::restore).hasMessageContaining("'belay.files/2'");
+    }
+
+    @Test
+    void aFileThatChangesDuringTheCopyIsNotCommitted() throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(folder.resolve("ck").toFile(), "rw")) {
+            file.setLength(33L * MIB);
+            lease.onWrite = () -> {
+                try {
+                    file.write(1);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            };
+            assertThat(save()).isEmpty();
+        }
+    }
+
+    @Test
+    void aFileThatChangedAfterItWasChosenIsNotCommitted() throws IOException {
+        write("ck", "chosen");
+        Snapshot chosen = new Snapshot(state.scan(), Map.of(), Map.of());
+        write("ck", "and longer");
+        assertThat(saver.save(chosen, Level.DURABLE, false)).isEmpty();
+    }
+
+    @Test
+    void anUnchangedFileIsNotRead() throws IOException {
+        Files.write(folder.resolve("ck.big"), noise(MIB));
+        save();
+        write("ck.small", "x");
+        Snapshot chosen = new Snapshot(state.scan(), Map.of(), Map.of());
+        Files.delete(folder.resolve("ck.big"));
+
+        assertThat(saver.save(chosen, Level.DURABLE, false)).isPresent();
+
+        assertThat(lease.sent).isLessThan(1000);
+        restore();
+        assertThat(folder.resolve("ck.big")).hasBinaryContent(noise(MIB));
+    }
+
+    @Test
+    void aGrowingFileSendsItsHeaderAndItsNewEnd() throws IOException {
+        byte[] bytes = noise(10 * MIB);
+        Files.write(folder.resolve("log"), Arrays.copyOf(bytes, 9 * MIB));
+        save();
+        bytes[8]++;
+        Files.write(folder.resolve("log"), bytes);
+        save();
+
+        assertThat(lease.sent).isLessThan(MIB + 2L * Part.CHUNK_BYTES);
+        FileRestorer.restore(lease.restore().orElseThrow(), other);
+        assertThat(Files.mismatch(folder.resolve("log"), other.resolve("log"))).isNegative();
+    }
+
+    @Test
+    void aGrowingFileThatStartedOverIsReadAgain() throws IOException {
+        Files.write(folder.resolve("log"), noise(9 * MIB));
+        save();
+        Files.write(folder.resolve("log"), new byte[10 * MIB]);
+        save();
+
+        FileRestorer.restore(lease.restore().orElseThrow(), other);
+        assertThat(Files.mismatch(folder.resolve("log"), other.resolve("log"))).isNegative();
+    }
+
+    @Test
+    void keepHoldsTheNewestSetsWholeAndDeletesNothing() throws IOException {
+        saver = new FileSaver(new Transfers(lease), folder, 2);
+        write("ck.mesh1", "once");
+        for (int step = 1; step <= 4; step++) {
+            for (int rank = 0; rank < 3; rank++) {
+                write("ck." + step + "/rank" + rank, "x");
+            }
+            save();
+        }
+
+        assertThat(FileRestorer.restore(lease.restore().orElseThrow(), other).files())
+                .hasSize(7);
+        assertThat(Folders.names(other)).containsOnly("ck.mesh1", "ck.3", "ck.4");
+        assertThat(restore().movedAside()).isEmpty();
+        assertThat(folder.resolve("ck.1/rank0")).exists();
+    }
+
+    private Optional<CheckpointInfo> save() {
+        return saver.save(new Snapshot(state.scan(), append.scan(), Map.of()), Level.DURABLE, false);
+    }
+
+    private FileRestorer.Restored restore() throws IOException {
+        return new FileRestorer(folder, "job", List.of(state, append), Set.of())
+                .restore(new Restore(lease.restore().orElseThrow()), inputs -> {});
+    }
+
+    private void write(String name, String text) throws IOException {
+        Files.createDirectories(folder.resolve(name).getParent());
+        Files.writeString(folder.resolve(name), text);
+    }
+
+    private static byte[] noise(int length) {
+        byte[] bytes = new byte[length];
+        new SplittableRandom(1).nextBytes(bytes);
+        return bytes;
+    }
+}
