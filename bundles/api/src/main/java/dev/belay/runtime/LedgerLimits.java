@@ -21,8 +21,8 @@ public final class LedgerLimits {
 
     public static byte[] value(byte[] value) {
         if (value.length > Ledger.MAX_RECORD_BYTES) {
-            throw new IllegalArgumentException("a record of " + value.length + " bytes is over the ledger's limit of "
-                    + Ledger.MAX_RECORD_BYTES);
+            throw new IllegalArgumentException(
+                    "a record of " + value.length + " bytes is over the ledger's limit of " + Ledger.MAX_RECORD_BYTES);
         }
         return value;
     }

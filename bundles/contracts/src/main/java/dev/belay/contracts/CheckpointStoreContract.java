@@ -130,7 +130,8 @@ public abstract class CheckpointStoreContract {
     void locationThatCannotBeReachedIsNeverEmpty() {
         String nowhere = Ids.random();
         assertThatThrownBy(() -> store().list(nowhere, shelf)).isInstanceOf(IOException.class);
-        assertThatThrownBy(() -> store().read(nowhere, shelf, chunks(FIRST, 0, 1))).isInstanceOf(IOException.class);
+        assertThatThrownBy(() -> store().read(nowhere, shelf, chunks(FIRST, 0, 1)))
+                .isInstanceOf(IOException.class);
         assertThatThrownBy(() -> {
                     try (ChunkWriter writer = store().write(nowhere, shelf)) {
                         add(writer, chunks(FIRST, 0, 1));
@@ -180,18 +181,22 @@ public abstract class CheckpointStoreContract {
     /** Bytes that differ for each chunk: as many as a chunk can have, but few for every fourth. */
     protected static byte[] content(ChunkId chunk) {
         byte[] content = new byte[chunk.index() % 4 == 3 ? 17 + chunk.index() % 1000 : CheckpointStore.MAX_CHUNK_BYTES];
-        new SplittableRandom((chunk.checkpoint().epoch() << 50) + (chunk.checkpoint().sequence() << 25) + chunk.index())
+        new SplittableRandom(
+                        (chunk.checkpoint().epoch() << 50) + (chunk.checkpoint().sequence() << 25) + chunk.index())
                 .nextBytes(content);
         return content;
     }
 
     protected static List<ChunkId> chunks(CheckpointId checkpoint, int from, int to) {
-        return IntStream.range(from, to).mapToObj(index -> new ChunkId(checkpoint, index)).toList();
+        return IntStream.range(from, to)
+                .mapToObj(index -> new ChunkId(checkpoint, index))
+                .toList();
     }
 
     protected static Keep keep(List<ChunkId> reached, CheckpointId floor) {
         Map<CheckpointId, BitSet> indexes = new HashMap<>();
-        reached.forEach(chunk -> indexes.computeIfAbsent(chunk.checkpoint(), id -> new BitSet()).set(chunk.index()));
+        reached.forEach(chunk ->
+                indexes.computeIfAbsent(chunk.checkpoint(), id -> new BitSet()).set(chunk.index()));
         return new Keep(indexes, floor);
     }
 }

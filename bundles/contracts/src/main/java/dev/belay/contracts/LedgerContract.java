@@ -113,7 +113,8 @@ public abstract class LedgerContract {
     }
 
     @Test
-    void racingWritersLoseNoUpdateWhileTheRecordComesAndGoes() throws InterruptedException, ExecutionException, IOException {
+    void racingWritersLoseNoUpdateWhileTheRecordComesAndGoes()
+            throws InterruptedException, ExecutionException, IOException {
         int writers = 4;
         int each = 26;
         AtomicInteger collected = new AtomicInteger();
@@ -153,7 +154,8 @@ public abstract class LedgerContract {
                 if (step < 2) {
                     version = put(version, "step " + step);
                 } else {
-                    assertThat(ledger().delete(TABLE, key, Objects.requireNonNull(version))).isTrue();
+                    assertThat(ledger().delete(TABLE, key, Objects.requireNonNull(version)))
+                            .isTrue();
                 }
                 await().atMost(PATIENCE).until(() -> ofKey.get() > 0 && ofTable.get() > 0);
             }

@@ -107,7 +107,8 @@ public final class Root {
     /** The names in a folder that are so many hex digits. Whatever else lies there is not Belay's. */
     public static List<String> ids(Path folder, int digits) throws IOException {
         return Folders.names(folder).stream()
-                .filter(name -> name.length() == digits && name.chars().allMatch(c -> "0123456789abcdef".indexOf(c) >= 0))
+                .filter(name ->
+                        name.length() == digits && name.chars().allMatch(c -> "0123456789abcdef".indexOf(c) >= 0))
                 .toList();
     }
 

@@ -48,7 +48,9 @@ record Card(Member member, long seniority) {
         while (in.available() > 0) {
             attributes.put(in.readUTF(), in.readUTF());
         }
-        return new Card(new Member(name, boot, role, domain, attributes), seniority == 0 ? znode.stat().getCzxid() : seniority);
+        return new Card(
+                new Member(name, boot, role, domain, attributes),
+                seniority == 0 ? znode.stat().getCzxid() : seniority);
     }
 
     private static String purpose(String boot) {

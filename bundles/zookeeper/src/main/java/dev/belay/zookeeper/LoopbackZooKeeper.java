@@ -54,7 +54,8 @@ public final class LoopbackZooKeeper implements EmbeddedZooKeeper {
         private final FileTxnSnapLog log;
         private final GuardedServer server;
         private final ServerCnxnFactory listener = new NIOServerCnxnFactory();
-        private final ScheduledExecutorService purger = Executors.newSingleThreadScheduledExecutor(Threads.named("purge"));
+        private final ScheduledExecutorService purger =
+                Executors.newSingleThreadScheduledExecutor(Threads.named("purge"));
 
         Running(File data, ClusterKey key) throws IOException {
             this.data = data;
@@ -64,7 +65,8 @@ public final class LoopbackZooKeeper implements EmbeddedZooKeeper {
 
         @SuppressWarnings("FutureReturnValueIgnored") // purge() throws nothing
         void listen(int port) throws IOException {
-            listener.configure(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), CONNECTIONS);
+            listener.configure(
+                    new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), CONNECTIONS);
             try {
                 listener.startup(server);
             } catch (InterruptedException e) {

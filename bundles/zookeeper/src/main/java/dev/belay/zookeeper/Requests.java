@@ -35,12 +35,20 @@ final class Requests {
     static Request<Optional<Znode>> get(String path) {
         return zooKeeper -> {
             CompletableFuture<Optional<Znode>> reply = new CompletableFuture<>();
-            zooKeeper.getData(path, false, (code, same, context, data, stat) -> {
-                if (code == Code.NONODE.intValue()) {
-                    reply.complete(Optional.empty());
-                }
-                settle(reply, code, path, () -> Optional.of(new Znode(data == null ? new byte[0] : data, stat)));
-            }, null);
+            zooKeeper.getData(
+                    path,
+                    false,
+                    (code, same, context, data, stat) -> {
+                        if (code == Code.NONODE.intValue()) {
+                            reply.complete(Optional.empty());
+                        }
+                        settle(
+                                reply,
+                                code,
+                                path,
+                                () -> Optional.of(new Znode(data == null ? new byte[0] : data, stat)));
+                    },
+                    null);
             return reply;
         };
     }
@@ -49,12 +57,16 @@ final class Requests {
     static Request<List<String>> children(String path) {
         return zooKeeper -> {
             CompletableFuture<List<String>> reply = new CompletableFuture<>();
-            zooKeeper.getChildren(path, false, (code, same, context, names) -> {
-                if (code == Code.NONODE.intValue()) {
-                    reply.complete(List.of());
-                }
-                settle(reply, code, path, () -> names);
-            }, null);
+            zooKeeper.getChildren(
+                    path,
+                    false,
+                    (code, same, context, names) -> {
+                        if (code == Code.NONODE.intValue()) {
+                            reply.complete(List.of());
+                        }
+                        settle(reply, code, path, () -> names);
+                    },
+                    null);
             return reply;
         };
     }
@@ -63,21 +75,27 @@ final class Requests {
     static Request<Code> apply(Op... operations) {
         return zooKeeper -> {
             CompletableFuture<Code> reply = new CompletableFuture<>();
-            zooKeeper.multi(List.of(operations), (code, path, context, results) -> {
-                if (Stream.of(Code.NONODE, Code.NODEEXISTS, Code.BADVERSION).anyMatch(known -> known.intValue() == code)) {
-                    reply.complete(Code.get(code));
-                }
-                settle(reply, code, operations[0].getPath(), () -> Code.OK);
-            }, null);
+            zooKeeper.multi(
+                    List.of(operations),
+                    (code, path, context, results) -> {
+                        if (Stream.of(Code.NONODE, Code.NODEEXISTS, Code.BADVERSION)
+                                .anyMatch(known -> known.intValue() == code)) {
+                            reply.complete(Code.get(code));
+                        }
+                        settle(reply, code, operations[0].getPath(), () -> Code.OK);
+                    },
+                    null);
             return reply;
         };
     }
 
     static <T> Request<List<T>> all(List<Request<T>> requests) {
         return zooKeeper -> {
-            List<CompletableFuture<T>> replies = requests.stream().map(request -> request.send(zooKeeper)).toList();
+            List<CompletableFuture<T>> replies =
+                    requests.stream().map(request -> request.send(zooKeeper)).toList();
             return CompletableFuture.allOf(replies.toArray(CompletableFuture<?>[]::new))
-                    .thenApply(done -> replies.stream().map(CompletableFuture::join).toList());
+                    .thenApply(done ->
+                            replies.stream().map(CompletableFuture::join).toList());
         };
     }
 

@@ -26,8 +26,11 @@ final class RootZnode {
             PathUtils.validatePath(path);
             return path;
         } catch (IllegalArgumentException e) {
-            throw new BelayException(Reason.INVALID, "setting zookeeper.root: '" + settings.text(Setting.ZOOKEEPER_ROOT)
-                    + "' is not a path such as /belay", e);
+            throw new BelayException(
+                    Reason.INVALID,
+                    "setting zookeeper.root: '" + settings.text(Setting.ZOOKEEPER_ROOT)
+                            + "' is not a path such as /belay",
+                    e);
         }
     }
 
@@ -36,20 +39,25 @@ final class RootZnode {
         String root = session.root();
         try {
             Optional<Znode> found = session.repeat(Requests.synced(Requests.get(root)));
-            while (found.filter(znode -> znode.data().length > 0 || znode.stat().getNumChildren() > 0).isEmpty()) {
+            while (found.filter(znode -> znode.data().length > 0 || znode.stat().getNumChildren() > 0)
+                    .isEmpty()) {
                 if (found.isEmpty()) {
                     session.make(root);
                 } else {
                     restrict(session);
-                    session.repeat(Requests.apply(Op.setData(root, FORMAT.getBytes(UTF_8), found.get().stat().getVersion())));
+                    session.repeat(Requests.apply(Op.setData(
+                            root, FORMAT.getBytes(UTF_8), found.get().stat().getVersion())));
                 }
                 found = session.repeat(Requests.synced(Requests.get(root)));
             }
             String format = new String(found.orElseThrow().data(), UTF_8);
             if (!format.equals(FORMAT)) {
-                throw new BelayException(Reason.INVALID, "the znode " + root + (format.startsWith(MARK)
-                        ? " was written by a newer Belay; upgrade this one"
-                        : " holds something that is not Belay's; choose another zookeeper.root"));
+                throw new BelayException(
+                        Reason.INVALID,
+                        "the znode " + root
+                                + (format.startsWith(MARK)
+                                        ? " was written by a newer Belay; upgrade this one"
+                                        : " holds something that is not Belay's; choose another zookeeper.root"));
             }
         } catch (Session.Denied e) {
             throw new BelayException(Reason.DENIED, String.valueOf(e.getMessage()), e);
@@ -59,8 +67,12 @@ final class RootZnode {
     private static void restrict(Session session) throws IOException {
         session.<Boolean>repeat(zooKeeper -> {
             CompletableFuture<Boolean> reply = new CompletableFuture<>();
-            zooKeeper.setACL(session.root(), session.credential().acl(), -1,
-                    (code, path, context, stat) -> Requests.settle(reply, code, path, () -> true), null);
+            zooKeeper.setACL(
+                    session.root(),
+                    session.credential().acl(),
+                    -1,
+                    (code, path, context, stat) -> Requests.settle(reply, code, path, () -> true),
+                    null);
             return reply;
         });
     }

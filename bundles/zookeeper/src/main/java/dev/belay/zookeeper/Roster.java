@@ -49,7 +49,9 @@ final class Roster {
         while (true) {
             Znode mine = session.repeat(Requests.synced(Requests.get(path))).orElse(null);
             boolean owned = mine != null
-                    && session.handle().map(ZooKeeper::getSessionId).equals(Optional.of(mine.stat().getEphemeralOwner()));
+                    && session.handle()
+                            .map(ZooKeeper::getSessionId)
+                            .equals(Optional.of(mine.stat().getEphemeralOwner()));
             Optional<Card> shown = mine == null ? Optional.empty() : open(self.boot(), mine);
             shown.ifPresent(card -> seniority = card.seniority());
             if (owned && shown.map(Card::member).equals(Optional.of(self))) {
@@ -75,10 +77,12 @@ final class Roster {
 
     /** Reads these members again, and those whose grace runs. */
     void read(Set<String> changed) throws IOException {
-        List<String> boots = Stream.concat(changed.stream(), missedAt.keySet().stream()).distinct().toList();
+        List<String> boots = Stream.concat(changed.stream(), missedAt.keySet().stream())
+                .distinct()
+                .toList();
         long now = System.nanoTime();
-        List<Optional<Znode>> znodes = session.repeat(Requests.synced(
-                Requests.all(boots.stream().map(boot -> Requests.get(folder + "/" + boot)).toList())));
+        List<Optional<Znode>> znodes = session.repeat(Requests.synced(Requests.all(
+                boots.stream().map(boot -> Requests.get(folder + "/" + boot)).toList())));
         for (int i = 0; i < boots.size(); i++) {
             String boot = boots.get(i);
             if (znodes.get(i).isPresent()) {
@@ -98,7 +102,10 @@ final class Roster {
 
     /** Oldest first. */
     List<Member> members() {
-        return cards.values().stream().sorted(Comparator.comparingLong(Card::seniority)).map(Card::member).toList();
+        return cards.values().stream()
+                .sorted(Comparator.comparingLong(Card::seniority))
+                .map(Card::member)
+                .toList();
     }
 
     boolean inGrace() {
@@ -117,7 +124,11 @@ final class Roster {
             return Optional.of(card);
         } catch (GeneralSecurityException | IOException e) {
             if (unreadable.add(boot)) {
-                LOG.warn("no node is taken for dead while the znode {}/{} is there: it {}", folder, boot, e.getMessage());
+                LOG.warn(
+                        "no node is taken for dead while the znode {}/{} is there: it {}",
+                        folder,
+                        boot,
+                        e.getMessage());
             }
             return Optional.empty();
         }

@@ -103,7 +103,8 @@ public final class Session {
 
     /** The detection timeout, or the session's if the server made that longer. */
     Duration timeout() {
-        return Duration.ofMillis(Math.max(timeout.toMillis(), curator.getZookeeperClient().getLastNegotiatedSessionTimeoutMs()));
+        return Duration.ofMillis(
+                Math.max(timeout.toMillis(), curator.getZookeeperClient().getLastNegotiatedSessionTimeoutMs()));
     }
 
     /** Tells whether there is a connection, each time that changes. */
@@ -114,7 +115,8 @@ public final class Session {
     /** The client of the current session, if it is connected. */
     Optional<ZooKeeper> handle() {
         try {
-            return Optional.of(curator.getZookeeperClient().getZooKeeper()).filter(client -> client.getState().isConnected());
+            return Optional.of(curator.getZookeeperClient().getZooKeeper())
+                    .filter(client -> client.getState().isConnected());
         } catch (Exception e) {
             return Optional.empty();
         }
@@ -146,7 +148,8 @@ public final class Session {
         if (repeat(create) == Code.NONODE) {
             String parent = path.substring(0, path.lastIndexOf('/'));
             if (parent.isEmpty()) {
-                throw new IOException("the path in zookeeper.connect does not exist; name it in zookeeper.root instead");
+                throw new IOException(
+                        "the path in zookeeper.connect does not exist; name it in zookeeper.root instead");
             }
             make(parent);
             repeat(create);
@@ -156,23 +159,30 @@ public final class Session {
     private <T> Optional<T> send(Request<T> request, long deadline) throws IOException {
         try {
             while (deadline - System.nanoTime() > 0
-                    && curator.blockUntilConnected((int) Math.min(Integer.MAX_VALUE, 1 + (deadline - System.nanoTime()) / 1_000_000), TimeUnit.MILLISECONDS)) {
+                    && curator.blockUntilConnected(
+                            (int) Math.min(Integer.MAX_VALUE, 1 + (deadline - System.nanoTime()) / 1_000_000),
+                            TimeUnit.MILLISECONDS)) {
                 Optional<ZooKeeper> client = handle();
                 if (client.isPresent()) {
-                    return Optional.of(request.send(client.get()).get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
+                    return Optional.of(
+                            request.send(client.get()).get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
                 }
                 Thread.sleep(RETRY_PAUSE.toMillis());
             }
             throw new TimeoutException();
         } catch (TimeoutException e) {
-            throw new IOException("ZooKeeper at " + address + " did not answer within " + Durations.format(timeout)
-                    + "; check that it runs and that zookeeper.connect is right (for a local grid: belay local up)", e);
+            throw new IOException(
+                    "ZooKeeper at " + address + " did not answer within " + Durations.format(timeout)
+                            + "; check that it runs and that zookeeper.connect is right (for a local grid: belay local up)",
+                    e);
         } catch (ExecutionException e) {
             Code code = e.getCause() instanceof KeeperException refusal ? refusal.code() : Code.SYSTEMERROR;
             if (CUT_OFF.contains(code)) {
                 return Optional.empty();
             }
-            throw code == Code.NOAUTH ? new Denied(e) : new IOException("ZooKeeper at " + address + " failed: " + e.getCause(), e);
+            throw code == Code.NOAUTH
+                    ? new Denied(e)
+                    : new IOException("ZooKeeper at " + address + " failed: " + e.getCause(), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("interrupted while waiting for ZooKeeper");
@@ -184,9 +194,12 @@ public final class Session {
         private static final long serialVersionUID = 1L;
 
         Denied(Exception cause) {
-            super("ZooKeeper at " + address + " denies " + root + " to cluster key " + node.key().id() + " ("
-                    + node.settings().path(Setting.KEY_FILE) + "); copy the key from a node of that cluster,"
-                    + " or give this cluster a zookeeper.root of its own", cause);
+            super(
+                    "ZooKeeper at " + address + " denies " + root + " to cluster key "
+                            + node.key().id() + " ("
+                            + node.settings().path(Setting.KEY_FILE) + "); copy the key from a node of that cluster,"
+                            + " or give this cluster a zookeeper.root of its own",
+                    cause);
         }
     }
 }

@@ -54,16 +54,22 @@ final class Watches implements Watcher {
     }
 
     private void set(String path) {
-        client.get().ifPresent(zooKeeper -> zooKeeper.addWatch(
-                path, this, AddWatchMode.PERSISTENT_RECURSIVE, (code, same, context) -> tell(path, path), null));
+        client.get()
+                .ifPresent(zooKeeper -> zooKeeper.addWatch(
+                        path,
+                        this,
+                        AddWatchMode.PERSISTENT_RECURSIVE,
+                        (code, same, context) -> tell(path, path),
+                        null));
     }
 
     private synchronized void remove(String path, Consumer<String> listener) {
         List<Consumer<String>> left = listeners.get(path);
         if (left != null && left.remove(listener) && left.isEmpty()) {
             listeners.remove(path);
-            client.get().ifPresent(zooKeeper ->
-                    zooKeeper.removeAllWatches(path, WatcherType.Any, true, (code, same, context) -> {}, null));
+            client.get()
+                    .ifPresent(zooKeeper ->
+                            zooKeeper.removeAllWatches(path, WatcherType.Any, true, (code, same, context) -> {}, null));
         }
     }
 

@@ -50,7 +50,8 @@ public final class ZooKeeperLedger implements Ledger {
             return Optional.empty();
         }
         byte[] data = found.get().data();
-        String version = new String(data, 0, Math.min(data.length, LIFE_BYTES), UTF_8) + "." + found.get().stat().getVersion();
+        String version = new String(data, 0, Math.min(data.length, LIFE_BYTES), UTF_8) + "."
+                + found.get().stat().getVersion();
         if (!VERSION.matcher(version).matches()) {
             throw new IOException("the znode " + path + " is not a record of Belay's; delete it");
         }
@@ -89,7 +90,9 @@ public final class ZooKeeperLedger implements Ledger {
         List<Request<List<String>>> buckets = session.repeat(Requests.synced(Requests.children(path))).stream()
                 .map(bucket -> Requests.children(path + "/" + bucket))
                 .toList();
-        return session.repeat(Requests.all(buckets)).stream().flatMap(List::stream).toList();
+        return session.repeat(Requests.all(buckets)).stream()
+                .flatMap(List::stream)
+                .toList();
     }
 
     @Override
@@ -124,6 +127,9 @@ public final class ZooKeeperLedger implements Ledger {
     }
 
     private static byte[] data(String life, byte[] value) {
-        return ByteBuffer.allocate(LIFE_BYTES + value.length).put(life.getBytes(UTF_8)).put(value).array();
+        return ByteBuffer.allocate(LIFE_BYTES + value.length)
+                .put(life.getBytes(UTF_8))
+                .put(value)
+                .array();
     }
 }

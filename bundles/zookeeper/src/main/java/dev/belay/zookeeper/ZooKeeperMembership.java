@@ -39,7 +39,8 @@ public final class ZooKeeperMembership implements Membership {
     private final Session session;
     private final Roster roster;
     private final Subscription subscription;
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Threads.named("members"));
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("members"));
     private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
     private final Set<String> changed = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean queued = new AtomicBoolean();
@@ -163,7 +164,9 @@ public final class ZooKeeperMembership implements Membership {
         if (all) {
             roster.readAll();
         } else {
-            roster.read(paths.stream().map(path -> path.substring(path("").length())).collect(Collectors.toSet()));
+            roster.read(paths.stream()
+                    .map(path -> path.substring(path("").length()))
+                    .collect(Collectors.toSet()));
         }
         registered = roster.members();
         behind &= !all;

@@ -58,7 +58,10 @@ final class Cluster implements AutoCloseable {
     }
 
     Session session(int through, String timeout) {
-        return session(Member.Role.AGENT, KEY, Map.of(Setting.ZOOKEEPER_CONNECT, "127.0.0.1:" + through, Setting.DETECTION_TIMEOUT, timeout));
+        return session(
+                Member.Role.AGENT,
+                KEY,
+                Map.of(Setting.ZOOKEEPER_CONNECT, "127.0.0.1:" + through, Setting.DETECTION_TIMEOUT, timeout));
     }
 
     Session session(Member.Role role, ClusterKey key, Map<Setting, String> changes) {
@@ -66,7 +69,8 @@ final class Cluster implements AutoCloseable {
         for (Map.Entry<Setting, String> change : changes.entrySet()) {
             settings = settings.with(change.getKey(), change.getValue());
         }
-        Session session = new Session(new NodeContext(settings, new Member("secret-name", Ids.random(), role, "rack/host", Map.of()), key));
+        Session session = new Session(
+                new NodeContext(settings, new Member("secret-name", Ids.random(), role, "rack/host", Map.of()), key));
         opened.push(session::close);
         return session;
     }

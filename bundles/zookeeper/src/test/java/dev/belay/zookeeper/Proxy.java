@@ -63,7 +63,8 @@ final class Proxy implements AutoCloseable {
     }
 
     private static boolean pump(Socket from, Socket to, BooleanSupplier dropping) throws IOException {
-        try (from; to) {
+        try (from;
+                to) {
             byte[] bytes = new byte[8192];
             for (int count; (count = from.getInputStream().read(bytes)) > 0; ) {
                 if (!dropping.getAsBoolean()) {

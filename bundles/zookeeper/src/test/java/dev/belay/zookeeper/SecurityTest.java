@@ -49,38 +49,49 @@ class SecurityTest {
 
     @Test
     void everyZnodeIsClosedToOthersAndMembersAreSealed() throws Exception {
-        Session session = cluster.session(Member.Role.AGENT, Cluster.KEY, Map.of(Setting.ZOOKEEPER_ROOT, "/site/belay/"));
+        Session session =
+                cluster.session(Member.Role.AGENT, Cluster.KEY, Map.of(Setting.ZOOKEEPER_ROOT, "/site/belay/"));
         cluster.join(session);
-        new ZooKeeperLedger(session).write("jobs", Ids.random(), null, new byte[1]).orElseThrow();
+        new ZooKeeperLedger(session)
+                .write("jobs", Ids.random(), null, new byte[1])
+                .orElseThrow();
         ZooKeeper client = session.handle().orElseThrow();
         List<String> paths = ZKUtil.listSubTreeBFS(client, "/site");
         assertThat(paths).hasSize(9);
         for (String path : paths) {
-            assertThat(client.getACL(path, null)).as(path).isEqualTo(session.credential().acl());
+            assertThat(client.getACL(path, null))
+                    .as(path)
+                    .isEqualTo(session.credential().acl());
             assertThat(client.getData(path, false, null)).asString(UTF_8).doesNotContain("secret-name");
         }
     }
 
     @Test
     void embeddedServerRefusesAnotherKeyAndNone() throws Exception {
-        assertThatThrownBy(() -> cluster.session(Member.Role.AGENT, OTHER_KEY, Map.of(Setting.ZOOKEEPER_ROOT, "/other")))
+        assertThatThrownBy(
+                        () -> cluster.session(Member.Role.AGENT, OTHER_KEY, Map.of(Setting.ZOOKEEPER_ROOT, "/other")))
                 .hasMessageContaining("cluster key " + OTHER_KEY.id());
         try (ZooKeeper anonymous = new ZooKeeper("127.0.0.1:" + cluster.port(), 30_000, event -> {})) {
-            assertThatThrownBy(() -> anonymous.getChildren("/", false)).isInstanceOf(KeeperException.NoAuthException.class);
+            assertThatThrownBy(() -> anonymous.getChildren("/", false))
+                    .isInstanceOf(KeeperException.NoAuthException.class);
         }
     }
 
     @Test
     void onAnOpenEnsembleAnEmptyRootIsTakenAndThenClosedToAnotherKey() throws Exception {
         ServerCnxnFactory stock = ServerCnxnFactory.createFactory(new InetSocketAddress("127.0.0.1", 0), 60);
-        ZooKeeperServer server = new ZooKeeperServer(home.resolve("stock").toFile(), home.resolve("stock").toFile(), 2000);
+        ZooKeeperServer server = new ZooKeeperServer(
+                home.resolve("stock").toFile(), home.resolve("stock").toFile(), 2000);
         stock.startup(server);
         String address = "127.0.0.1:" + stock.getLocalPort();
         try (ZooKeeper admin = new ZooKeeper(address, 30_000, event -> {})) {
             admin.create("/belay", null, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
-            cluster.session(Member.Role.AGENT, Cluster.KEY, Map.of(Setting.ZOOKEEPER_CONNECT, address)).close();
-            assertThatThrownBy(() -> admin.getChildren("/belay", false)).isInstanceOf(KeeperException.NoAuthException.class);
-            assertThatThrownBy(() -> cluster.session(Member.Role.AGENT, OTHER_KEY, Map.of(Setting.ZOOKEEPER_CONNECT, address)))
+            cluster.session(Member.Role.AGENT, Cluster.KEY, Map.of(Setting.ZOOKEEPER_CONNECT, address))
+                    .close();
+            assertThatThrownBy(() -> admin.getChildren("/belay", false))
+                    .isInstanceOf(KeeperException.NoAuthException.class);
+            assertThatThrownBy(() ->
+                            cluster.session(Member.Role.AGENT, OTHER_KEY, Map.of(Setting.ZOOKEEPER_CONNECT, address)))
                     .hasMessageContaining("copy the key");
         } finally {
             stock.shutdown();
@@ -92,7 +103,8 @@ class SecurityTest {
     void rootOfAnotherProgramOrANewerBelayIsLeftAlone() throws Exception {
         cluster.session().handle().orElseThrow().setData("/belay", "belay format 2".getBytes(UTF_8), -1);
         assertThatThrownBy(cluster::session).hasMessageContaining("newer Belay");
-        assertThatThrownBy(() -> cluster.session(Member.Role.AGENT, Cluster.KEY, Map.of(Setting.ZOOKEEPER_ROOT, "/zookeeper")))
+        assertThatThrownBy(() ->
+                        cluster.session(Member.Role.AGENT, Cluster.KEY, Map.of(Setting.ZOOKEEPER_ROOT, "/zookeeper")))
                 .hasMessageContaining("not Belay's");
         assertThatThrownBy(() -> cluster.session(Member.Role.AGENT, Cluster.KEY, Map.of(Setting.ZOOKEEPER_ROOT, "/")))
                 .hasMessageContaining("zookeeper.root");
@@ -104,19 +116,26 @@ class SecurityTest {
         String version = null;
         for (int i = 0; i < 5; i++) {
             Session session = cluster.session();
-            version = new ZooKeeperLedger(session).write("jobs", key, version, new byte[i]).orElseThrow();
+            version = new ZooKeeperLedger(session)
+                    .write("jobs", key, version, new byte[i])
+                    .orElseThrow();
             session.close();
             cluster.stopServer();
             cluster.startServer();
         }
-        Cluster.patiently().until(() -> Folders.names(home.resolve("data/version-2")).stream().filter(name -> name.startsWith("snapshot")).count() == 3);
+        Cluster.patiently()
+                .until(() -> Folders.names(home.resolve("data/version-2")).stream()
+                                .filter(name -> name.startsWith("snapshot"))
+                                .count()
+                        == 3);
     }
 
     @ParameterizedTest
     @CsvSource({"zookeeper.ssl.trustStore.location=a.p12, does not turn it on", "client.secure=true, start with"})
     void clientPropertiesThatWouldSilentlyMeanPlainTextAreRefused(String line, String message) throws IOException {
         Files.writeString(home.resolve("zk.properties"), line);
-        assertThatThrownBy(() -> cluster.session(Member.Role.AGENT, Cluster.KEY, Map.of(Setting.ZOOKEEPER_CONFIG, "zk.properties")))
+        assertThatThrownBy(() -> cluster.session(
+                        Member.Role.AGENT, Cluster.KEY, Map.of(Setting.ZOOKEEPER_CONFIG, "zk.properties")))
                 .hasMessageContaining(message);
     }
 }

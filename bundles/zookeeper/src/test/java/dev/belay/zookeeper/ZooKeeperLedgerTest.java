@@ -52,7 +52,8 @@ class ZooKeeperLedgerTest extends LedgerContract {
         Ledger behind = new ZooKeeperLedger(cluster.session(proxy.port(), "20s"));
         String first = behind.write("jobs", key, null, new byte[1]).orElseThrow();
         proxy.dropReplies();
-        Future<Optional<String>> write = java.util.concurrent.ForkJoinPool.commonPool().submit(() -> behind.write("jobs", key, first, new byte[2]));
+        Future<Optional<String>> write = java.util.concurrent.ForkJoinPool.commonPool()
+                .submit(() -> behind.write("jobs", key, first, new byte[2]));
         Cluster.patiently().until(() -> ledger.read("jobs", key).orElseThrow().value().length == 2);
         String landed = ledger.read("jobs", key).orElseThrow().version();
         proxy.cut();
@@ -71,13 +72,19 @@ class ZooKeeperLedgerTest extends LedgerContract {
         Subscription watch = behind.watch("jobs", key, told::incrementAndGet);
         try (watch) {
             proxy.dropReplies();
-            assertThatThrownBy(() -> behind.read("jobs", key)).isInstanceOf(IOException.class).hasMessageContaining("did not answer");
+            assertThatThrownBy(() -> behind.read("jobs", key))
+                    .isInstanceOf(IOException.class)
+                    .hasMessageContaining("did not answer");
             proxy.cut();
             assertThatThrownBy(() -> behind.keys("jobs")).isInstanceOf(IOException.class);
             String missed = ledger.write("jobs", key, null, new byte[1]).orElseThrow();
             told.set(0);
             proxy.heal();
-            Cluster.patiently().until(() -> told.get() > 0 && session.handle().filter(client -> client.getSessionId() != before).isPresent());
+            Cluster.patiently()
+                    .until(() -> told.get() > 0
+                            && session.handle()
+                                    .filter(client -> client.getSessionId() != before)
+                                    .isPresent());
             assertThat(behind.read("jobs", key)).isPresent();
             told.set(0);
             ledger.write("jobs", key, missed, new byte[2]).orElseThrow();

@@ -68,10 +68,13 @@ class ZooKeeperMembershipTest {
         Session session = cluster.session();
         Membership other = cluster.join(session);
         AtomicBoolean gap = watchForGap(other, victim);
-        Requests.Request<Optional<Requests.Znode>> znode = Requests.get("/belay/members/" + victim.self().boot());
+        Requests.Request<Optional<Requests.Znode>> znode =
+                Requests.get("/belay/members/" + victim.self().boot());
         long created = session.repeat(znode).orElseThrow().stat().getCzxid();
         other.evict(victim.self().boot());
-        patiently().until(() -> session.repeat(znode).filter(now -> now.stat().getCzxid() > created).isPresent());
+        patiently().until(() -> session.repeat(znode)
+                .filter(now -> now.stat().getCzxid() > created)
+                .isPresent());
         patiently().during(Roster.GRACE.multipliedBy(2)).until(() -> !gap.get());
     }
 
@@ -91,13 +94,17 @@ class ZooKeeperMembershipTest {
         patiently().until(() -> other.trusted() && victim.trusted());
         assertThat(gap).isFalse();
         assertThat(other.members()).containsExactly(victim.self(), other.self());
-        assertThat(session.repeat(Requests.get("/belay/members/" + victim.self().boot())).orElseThrow().stat().getEphemeralOwner())
+        assertThat(session.repeat(Requests.get("/belay/members/" + victim.self().boot()))
+                        .orElseThrow()
+                        .stat()
+                        .getEphemeralOwner())
                 .isEqualTo(session.handle().orElseThrow().getSessionId());
     }
 
     private static AtomicBoolean watchForGap(Membership observer, Membership victim) {
         AtomicBoolean gap = new AtomicBoolean();
-        observer.watch(() -> gap.compareAndSet(false, observer.trusted() && !observer.members().contains(victim.self())));
+        observer.watch(() -> gap.compareAndSet(
+                false, observer.trusted() && !observer.members().contains(victim.self())));
         return gap;
     }
 }

@@ -84,7 +84,8 @@ final class RecordFolder {
             }
             Version newest = versions.get(versions.size() - 1);
             try {
-                boolean live = Files.readAttributes(path(newest), BasicFileAttributes.class).isDirectory();
+                boolean live = Files.readAttributes(path(newest), BasicFileAttributes.class)
+                        .isDirectory();
                 return live ? Optional.of(newest) : Optional.empty();
             } catch (NoSuchFileException e) {
                 // Pruned since the listing.
@@ -153,7 +154,9 @@ final class RecordFolder {
     private void prune(Version kept) {
         try {
             for (Version version : versions()) {
-                if (version.life().equals(kept.life()) && version.number() < kept.number() && !Folders.deleteTree(path(version))) {
+                if (version.life().equals(kept.life())
+                        && version.number() < kept.number()
+                        && !Folders.deleteTree(path(version))) {
                     return;
                 }
             }

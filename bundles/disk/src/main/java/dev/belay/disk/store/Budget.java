@@ -70,7 +70,8 @@ interface Budget {
 
         private static long size(Path path) throws IOException {
             try {
-                BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+                BasicFileAttributes file =
+                        Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
                 if (!file.isDirectory()) {
                     return file.size();
                 }
@@ -100,8 +101,8 @@ interface Budget {
                     countAgainAt = System.nanoTime() + RECOUNT.toNanos();
                 }
                 if (used + bytes > limit) {
-                    throw new IOException("this user's checkpoints would pass their disk.budget of " + Sizes.format(limit)
-                            + "; raise it, or free some with 'belay checkpoints remove'");
+                    throw new IOException("this user's checkpoints would pass their disk.budget of "
+                            + Sizes.format(limit) + "; raise it, or free some with 'belay checkpoints remove'");
                 }
                 used += bytes;
             }

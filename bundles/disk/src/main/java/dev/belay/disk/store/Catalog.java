@@ -25,7 +25,8 @@ final class Catalog {
         this.packs = packs;
         for (int i = packs.size() - 1; i >= 0; i--) {
             for (Copy copy : packs.get(i).copies()) {
-                copies.computeIfAbsent(copy.frame().id(), id -> new ArrayList<>(1)).add(copy);
+                copies.computeIfAbsent(copy.frame().id(), id -> new ArrayList<>(1))
+                        .add(copy);
             }
         }
     }
@@ -69,7 +70,8 @@ final class Catalog {
 
     Map<CheckpointId, BitSet> indexes() {
         Map<CheckpointId, BitSet> indexes = new HashMap<>();
-        copies.keySet().forEach(id -> indexes.computeIfAbsent(id.checkpoint(), any -> new BitSet()).set(id.index()));
+        copies.keySet().forEach(id -> indexes.computeIfAbsent(id.checkpoint(), any -> new BitSet())
+                .set(id.index()));
         return indexes;
     }
 
@@ -78,6 +80,9 @@ final class Catalog {
     }
 
     private static List<Path> files(Path folder) throws IOException {
-        return Folders.names(folder).stream().filter(Pack::isName).map(folder::resolve).toList();
+        return Folders.names(folder).stream()
+                .filter(Pack::isName)
+                .map(folder::resolve)
+                .toList();
     }
 }

@@ -27,7 +27,9 @@ final class Compaction {
 
     /** Groups of packs, each of which becomes about one new pack. */
     static List<List<Pack>> plan(Catalog catalog, Keep keep) {
-        List<Use> uses = catalog.packs().stream().map(pack -> new Use(pack, live(catalog, pack, keep))).toList();
+        List<Use> uses = catalog.packs().stream()
+                .map(pack -> new Use(pack, live(catalog, pack, keep)))
+                .toList();
         Map<Path, Use> chosen = new TreeMap<>();
         sparse(uses).forEach(use -> chosen.put(use.pack().file(), use));
         numerous(uses).forEach(use -> chosen.put(use.pack().file(), use));
@@ -59,7 +61,8 @@ final class Compaction {
         List<Use> chosen = new ArrayList<>();
         if (dead > allowed) {
             Iterator<Use> sparsest = uses.stream()
-                    .sorted(Comparator.comparingDouble(use -> use.live() / (use.pack().bytes() + 1.0)))
+                    .sorted(Comparator.comparingDouble(
+                            use -> use.live() / (use.pack().bytes() + 1.0)))
                     .iterator();
             while (dead > allowed / 2) {
                 Use use = sparsest.next();
@@ -81,7 +84,8 @@ final class Compaction {
         }
         int count = 0;
         long merged = 0;
-        while (count < small.size() && (count < MOST_SMALL_PACKS / 2 || small.get(count).live() <= merged)) {
+        while (count < small.size()
+                && (count < MOST_SMALL_PACKS / 2 || small.get(count).live() <= merged)) {
             merged += small.get(count++).live();
         }
         return small.subList(0, count);

@@ -18,7 +18,8 @@ record Frame(ChunkId id, int length, int checksum) {
         if (bytes.getInt(at) != MAGIC || bytes.getInt(at + 32) != checksum(bytes.slice(at, 32))) {
             return Optional.empty();
         }
-        ChunkId id = new ChunkId(new CheckpointId(bytes.getLong(at + 4), bytes.getLong(at + 12)), bytes.getInt(at + 20));
+        ChunkId id =
+                new ChunkId(new CheckpointId(bytes.getLong(at + 4), bytes.getLong(at + 12)), bytes.getInt(at + 20));
         Frame frame = new Frame(id, bytes.getInt(at + 24), bytes.getInt(at + 28));
         boolean possible = id.index() >= 0 && frame.length >= 0 && frame.length <= CheckpointStore.MAX_CHUNK_BYTES;
         return possible ? Optional.of(frame) : Optional.empty();

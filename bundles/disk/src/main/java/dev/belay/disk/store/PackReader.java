@@ -22,8 +22,10 @@ final class PackReader implements AutoCloseable {
         IOException failure = null;
         for (Copy copy : copies) {
             try {
-                ByteBuffer bytes = Pack.read(channel(copy.file()), copy.offset(), copy.frame().length());
-                if (bytes.remaining() == copy.frame().length() && Frame.checksum(bytes) == copy.frame().checksum()) {
+                ByteBuffer bytes = Pack.read(
+                        channel(copy.file()), copy.offset(), copy.frame().length());
+                if (bytes.remaining() == copy.frame().length()
+                        && Frame.checksum(bytes) == copy.frame().checksum()) {
                     return Optional.of(new Whole(copy, bytes));
                 }
             } catch (IOException e) {

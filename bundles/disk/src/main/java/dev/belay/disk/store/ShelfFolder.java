@@ -111,7 +111,10 @@ final class ShelfFolder {
 
     private void compact(Catalog catalog, List<Pack> group, Keep keep) throws IOException {
         Set<Path> leaving = group.stream().map(Pack::file).collect(Collectors.toSet());
-        if (!catalog.packs().stream().map(Pack::file).collect(Collectors.toSet()).containsAll(leaving)) {
+        if (!catalog.packs().stream()
+                .map(Pack::file)
+                .collect(Collectors.toSet())
+                .containsAll(leaving)) {
             return;
         }
         List<ChunkId> kept = group.stream()

@@ -78,7 +78,8 @@ class FolderLedgerTest extends LedgerContract {
     @Test
     void deletionThatWasCutShortStillCounts() throws IOException {
         String version = ledger.write("jobs", KEY, null, new byte[1]).orElseThrow();
-        Files.createFile(folder().resolve(Version.parse(version).orElseThrow().next().toString()));
+        Files.createFile(
+                folder().resolve(Version.parse(version).orElseThrow().next().toString()));
         assertThat(ledger.read("jobs", KEY)).isEmpty();
         assertThat(ledger.keys("jobs")).isEmpty();
         assertThat(ledger.write("jobs", KEY, version, new byte[2])).isEmpty();
@@ -99,9 +100,12 @@ class FolderLedgerTest extends LedgerContract {
 
     @Test
     void killedWritersLeaveAWholeRecord() throws Exception {
-        List<Process> writers = List.of(Nodes.start(Counter.class, home.toString()), Nodes.start(Counter.class, home.toString()));
+        List<Process> writers =
+                List.of(Nodes.start(Counter.class, home.toString()), Nodes.start(Counter.class, home.toString()));
         try {
-            await().atMost(Duration.ofSeconds(60)).until(() -> ledger.read("jobs", KEY).filter(entry -> entry.value().length > 100).isPresent());
+            await().atMost(Duration.ofSeconds(60)).until(() -> ledger.read("jobs", KEY)
+                    .filter(entry -> entry.value().length > 100)
+                    .isPresent());
             assertThat(writers).allMatch(Process::isAlive);
         } finally {
             for (Process writer : writers) {
@@ -109,7 +113,8 @@ class FolderLedgerTest extends LedgerContract {
             }
         }
         Ledger.Entry last = ledger.read("jobs", KEY).orElseThrow();
-        assertThat(last.value()).hasSize((int) Version.parse(last.version()).orElseThrow().number() + 1);
+        assertThat(last.value())
+                .hasSize((int) Version.parse(last.version()).orElseThrow().number() + 1);
         assertThat(ledger.write("jobs", KEY, last.version(), new byte[0])).isPresent();
         assertThat(Nodes.files(folder())).hasSize(1);
     }
@@ -124,7 +129,11 @@ class FolderLedgerTest extends LedgerContract {
             Ledger ledger = new FolderLedger(Nodes.at(Path.of(arguments[0]), Map.of()));
             while (true) {
                 Optional<Ledger.Entry> entry = ledger.read("jobs", KEY);
-                ledger.write("jobs", KEY, entry.map(Ledger.Entry::version).orElse(null), new byte[entry.map(found -> found.value().length).orElse(0) + 1]);
+                ledger.write(
+                        "jobs",
+                        KEY,
+                        entry.map(Ledger.Entry::version).orElse(null),
+                        new byte[entry.map(found -> found.value().length).orElse(0) + 1]);
             }
         }
     }

@@ -126,7 +126,8 @@ class DiskStoreTest extends CheckpointStoreContract {
     void writerWhoseIdleDraftWasReclaimedFails() throws IOException {
         try (ChunkWriter writer = store.write(location(), shelf)) {
             add(writer, chunks(FIRST, 0, 10));
-            Files.setLastModifiedTime(files().get(0), FileTime.from(Instant.now().minus(Duration.ofHours(2))));
+            Files.setLastModifiedTime(
+                    files().get(0), FileTime.from(Instant.now().minus(Duration.ofHours(2))));
             store.sweep(location(), shelf, keep(List.of(), FIRST));
             assertThat(files()).isEmpty();
             assertThatThrownBy(writer::finish).isInstanceOf(IOException.class);
@@ -154,7 +155,9 @@ class DiskStoreTest extends CheckpointStoreContract {
     void budgetRefusesOneOwnerUntilSpaceIsFreed() throws IOException {
         store = open(Map.of("BELAY_DISK_BUDGET", "2MiB"));
         write(shelf, chunks(FIRST, 0, 30));
-        assertThatThrownBy(() -> write(shelf, chunks(SECOND, 0, 30))).isInstanceOf(IOException.class).hasMessageContaining("disk.budget of 2.0 MiB");
+        assertThatThrownBy(() -> write(shelf, chunks(SECOND, 0, 30)))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("disk.budget of 2.0 MiB");
         assertThat(files()).hasSize(1);
         assertWhole(chunks(FIRST, 0, 30));
         write(new Shelf(Ids.random(), shelf.job(), shelf.incarnation()), chunks(FIRST, 0, 30));
@@ -166,7 +169,9 @@ class DiskStoreTest extends CheckpointStoreContract {
     void defaultBudgetLeavesTheLastOfTheFileSystem() throws IOException {
         Budget.Account account = new Budget.Reserve(home, () -> 100_000, () -> 4_000).of(home);
         account.charge(1_000);
-        assertThatThrownBy(() -> account.charge(1_001)).isInstanceOf(IOException.class).hasMessageContaining("free some space");
+        assertThatThrownBy(() -> account.charge(1_001))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("free some space");
     }
 
     @Test
@@ -226,7 +231,11 @@ class DiskStoreTest extends CheckpointStoreContract {
         Random random = new Random(1);
         for (int sequence = 2; sequence <= checkpoints; sequence++) {
             CheckpointId id = new CheckpointId(1, sequence);
-            List<ChunkId> changed = random.ints(0, 100).distinct().limit(3).mapToObj(index -> new ChunkId(id, index)).toList();
+            List<ChunkId> changed = random.ints(0, 100)
+                    .distinct()
+                    .limit(3)
+                    .mapToObj(index -> new ChunkId(id, index))
+                    .toList();
             write(shelf, changed);
             changed.forEach(chunk -> state.set(chunk.index(), chunk));
             store.sweep(location(), shelf, keep(state, id));
@@ -260,7 +269,9 @@ class DiskStoreTest extends CheckpointStoreContract {
     static final class Stalled {
         public static void main(String[] arguments) throws IOException {
             DiskStore store = new DiskStore(Nodes.at(Path.of(arguments[0]), Map.of()));
-            add(store.write(store.location(), new Shelf(arguments[1], arguments[2], arguments[3])), chunks(SECOND, 0, 10));
+            add(
+                    store.write(store.location(), new Shelf(arguments[1], arguments[2], arguments[3])),
+                    chunks(SECOND, 0, 10));
             System.out.println("written");
             System.in.read();
         }
