@@ -1,5 +1,6 @@
 package dev.belay.node;
 
+import java.util.Optional;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -25,6 +26,15 @@ public record ProcessId(String scope, long pid, long started) {
             return new ProcessId(scope, pid, startOf(pid));
         } catch (IOException notLinux) {
             return new ProcessId("", pid, 0);
+        }
+    }
+
+    /** The process that has this id now, unless there is none or the system does not tell. */
+    public static Optional<ProcessId> of(long pid) {
+        try {
+            return Optional.of(new ProcessId(current().scope, pid, startOf(pid))).filter(found -> found.started >= 0);
+        } catch (IOException e) {
+            return Optional.empty();
         }
     }
 

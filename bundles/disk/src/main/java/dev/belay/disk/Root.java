@@ -93,6 +93,7 @@ public final class Root {
     }
 
     /** Opens each folder from the root down to this one, which makes an NFS client drop what it cached about them. */
+    @SuppressWarnings("StreamResourceLeak") // closed at once
     public void refresh(Path folder) throws IOException {
         if (!folder.equals(path)) {
             refresh(Objects.requireNonNull(folder.getParent()));
