@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
  * Runs a replay on a thread of its own and names the plug-in that throws or hangs in it. A node would set such a policy
  * aside, but a replay that did so would report the default's waste under another name.
  */
-final class Watchdog {
+public final class Watchdog {
     private final Duration limit;
     private final AtomicLong calls = new AtomicLong();
     private final AtomicReference<@Nullable Contestant<?>> calling = new AtomicReference<>();
 
-    Watchdog(Duration limit) {
+    public Watchdog(Duration limit) {
         this.limit = limit;
     }
 
     /** On the replay's thread. */
-    <T, R> R call(Contestant<T> contestant, Function<T, R> question) {
+    public <T, R> R call(Contestant<T> contestant, Function<T, R> question) {
         if (Thread.currentThread().isInterrupted()) {
             throw new CancellationException();
         }
@@ -50,7 +50,7 @@ final class Watchdog {
         }
     }
 
-    <R> R run(Callable<R> replay) {
+    public <R> R run(Callable<R> replay) {
         FutureTask<R> task = new FutureTask<>(replay);
         Threads.named("replay").newThread(task).start();
         try {

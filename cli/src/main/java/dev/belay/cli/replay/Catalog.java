@@ -12,11 +12,11 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** The plug-ins of one kind in a container, by name. Of two with one name, the one installed later is used. */
-final class Catalog<T> {
+public final class Catalog<T> {
     private final Map<String, Container.Service<T>> services = new TreeMap<>();
     private final String kind;
 
-    Catalog(Container container, Class<T> type, String kind) {
+    public Catalog(Container container, Class<T> type, String kind) {
         this.kind = kind;
         container.services(type).stream()
                 .filter(service -> service.properties().containsKey(PolicySpec.NAME))
@@ -26,13 +26,13 @@ final class Catalog<T> {
                         services.put(String.valueOf(service.properties().get(PolicySpec.NAME)), service));
     }
 
-    List<PolicySpec> all() {
+    public List<PolicySpec> all() {
         return services.keySet().stream()
                 .map(name -> new PolicySpec(name, Parameters.NONE))
                 .toList();
     }
 
-    Contestant<T> get(PolicySpec spec) {
+    public Contestant<T> get(PolicySpec spec) {
         Container.Service<T> service = services.get(spec.name());
         if (service == null) {
             throw new BelayException(
