@@ -120,10 +120,10 @@ final class Attempt {
     /** Without this checkpoint, the next resume would move the adopted files aside and start from nothing. */
     private void adopt(Opening opening, Signals signals) {
         try {
-            opening.saver()
-                    .save(opening.snapshot(), Level.DURABLE, false)
-                    .orElseThrow(() -> new BelayException(
-                            Reason.NOT_STORED, "they are changing; stop what writes them, and run this again"));
+            if (opening.saver().save(opening.snapshot(), Level.DURABLE, false).isEmpty()) {
+                throw new BelayException(
+                        Reason.NOT_STORED, "they are changing; stop what writes them, and run this again");
+            }
         } catch (BelayException e) {
             throw giveUp(
                     signals,

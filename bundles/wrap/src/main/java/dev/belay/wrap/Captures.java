@@ -2,6 +2,7 @@ package dev.belay.wrap;
 
 import dev.belay.client.transfer.Signals;
 import dev.belay.runtime.Threads;
+import dev.belay.spi.Durations;
 import dev.belay.wrap.files.Snapshot;
 import dev.belay.wrap.files.Stamp;
 import dev.belay.wrap.process.Program;
@@ -145,6 +146,9 @@ final class Captures {
     void abandon() {
         committer.abandon();
         land();
+        if (last == null && !job.folder().state().isEmpty() && watcher.present().isEmpty() && now() > MINUTE) {
+            job.say("--state matched no file, so the program ran with no checkpoint");
+        }
     }
 
     /** Whether this run committed a new set. */
@@ -226,10 +230,11 @@ final class Captures {
     private void warnIfStuck(long now) {
         if (!watcher.unsaved() || backoff > 0 || (job.spec().policy().isPresent() && !requests.due.get())) {
             upToDate = now;
-        } else if (!warned && now - upToDate > MINUTE && flight == null) {
+        } else if (!warned && now - upToDate > (last == null ? MINUTE / 3 : MINUTE) && flight == null) {
             warned = true;
             job.say(
-                    "the state files have changed, but no set has been whole for a minute: "
+                    "the state files have changed, but no set has been whole for "
+                            + Durations.format(Duration.ofNanos(now - upToDate)) + ": "
                             + watcher.blocker()
                                     .map(file ->
                                             "'" + file + "' is open for writing; if it always is, name it in --append"

@@ -26,6 +26,7 @@ final class JobFolder {
     private final Rules rules;
     private final Selection append;
     private final Selection exclude;
+    private final Set<Path> own = new HashSet<>();
 
     /** The files that this process's own output goes to. */
     private final Set<Path> output = new HashSet<>();
@@ -37,7 +38,7 @@ final class JobFolder {
     JobFolder(RunSpec spec, List<Path> reserved, Consumer<String> say) {
         exclude = Selection.of(spec.folder(), spec.exclude());
         path = exclude.folder();
-        Set<Path> own = new HashSet<>();
+
         reserved.forEach(place -> own.add(relative(place)));
         Set<Path> overwritten = new HashSet<>();
         for (int descriptor = 1; descriptor <= 2; descriptor++) {
@@ -108,7 +109,11 @@ final class JobFolder {
     boolean readOnly(Path absolute) {
         Path file = relative(absolute);
         return !output.contains(file)
-                && !(inside(file) && (state().covers(file) || append.covers(file) || exclude.covers(file)));
+                && !(inside(file)
+                        && (state().covers(file)
+                                || append.covers(file)
+                                || exclude.covers(file)
+                                || own.stream().anyMatch(file::startsWith)));
     }
 
     FileRestorer restorer(String name) {

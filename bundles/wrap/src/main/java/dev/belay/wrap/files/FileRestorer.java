@@ -168,11 +168,11 @@ public final class FileRestorer {
             }
         }
         if (entry.kind() == Kind.LINK) {
-            Path link = Path.of(entry.target());
+            Path leadsTo = Path.of(entry.target());
             if (!is(path, Stamp::isLink)
-                    || !Files.readSymbolicLink(target).toString().equals(link.toString())) {
+                    || !Files.readSymbolicLink(target).toString().equals(leadsTo.toString())) {
                 aside.move(path);
-                Files.createSymbolicLink(target, link);
+                Files.createSymbolicLink(folder.resolve(path), leadsTo);
             }
         } else if (draft != null && heldOpen.contains(path)) {
             aside.cut(path, 0);

@@ -70,9 +70,10 @@ record Glob(String text, List<Step> steps) {
                 steps.add(0, new Step(start.getName(i).toString(), null));
             }
             return new Glob(text, steps);
-        } catch (PatternSyntaxException | InvalidPathException e) {
-            throw invalid(
-                    text, "is malformed: " + e.getMessage().lines().findFirst().orElse(""));
+        } catch (PatternSyntaxException e) {
+            throw invalid(text, "is malformed: " + e.getDescription());
+        } catch (InvalidPathException e) {
+            throw invalid(text, "is malformed: " + e.getReason());
         } catch (IOException e) {
             throw invalid(text, "cannot be followed: " + e);
         }

@@ -60,7 +60,10 @@ public final class Selection {
     /** What a pattern matches from {@code folder} on, wherever that leads. Its paths are relative to the root. */
     public static Selection anywhere(Path folder, String pattern) {
         return new Selection(
-                Path.of("/"), List.of(Glob.parse(Path.of("/"), folder, pattern)), Selection::own, link -> {});
+                Path.of("/"),
+                List.of(Glob.parse(Path.of("/"), folder, pattern)),
+                path -> own(path) && !folder.startsWith(Path.of("/").resolve(path)),
+                link -> {});
     }
 
     /** The folders that the paths are in, at every depth. */
