@@ -1,6 +1,8 @@
 package dev.belay.spi;
 
 import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -37,7 +39,8 @@ public interface FaultModel {
      */
     record Rates(double fleet, double interruptions, Map<String, Double> nodes, List<Outage> outages) {
         public Rates {
-            nodes = Map.copyOf(nodes);
+            // Map.copyOf probes linearly, which is very slow for numbered names such as node-1 to node-1000.
+            nodes = Collections.unmodifiableMap(new HashMap<>(nodes));
             outages = List.copyOf(outages);
             if (outages.stream().mapToDouble(Outage::share).sum() > 1 + 1e-9) {
                 throw new IllegalArgumentException("the shares of outages add up to more than 1");

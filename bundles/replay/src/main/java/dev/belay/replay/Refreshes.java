@@ -5,7 +5,7 @@ package dev.belay.replay;
  * for a long trace or a large history, so that a replay's cost is bounded.
  */
 final class Refreshes {
-    private static final double WORK = 6e7;
+    private static final double WORK = 2e7;
 
     private final double[] faults;
     private final double step;
@@ -13,7 +13,7 @@ final class Refreshes {
 
     Refreshes(double[] faults, int nodes, double length) {
         this.faults = faults;
-        step = Math.max(60, length / Math.max(200, Math.min(15_000, WORK / (nodes + faults.length))));
+        step = Math.max(60, length / Math.max(200, Math.min(5000, WORK / (nodes + faults.length))));
     }
 
     double after(double now) {

@@ -75,11 +75,13 @@ final class Dates {
         if ((year.length() != 2 && year.length() != 4) || day.length() > 2) {
             throw new DateTimeException(year);
         }
-        int named = Stream.of(Month.values())
-                .filter(each -> each.name().regionMatches(true, 0, month, 0, month.length()))
-                .mapToInt(Month::getValue)
-                .findFirst()
-                .orElse(0);
+        int named = Character.isDigit(month.charAt(0))
+                ? 0
+                : Stream.of(Month.values())
+                        .filter(each -> each.name().regionMatches(true, 0, month, 0, month.length()))
+                        .mapToInt(Month::getValue)
+                        .findFirst()
+                        .orElse(0);
         return LocalDate.of(
                 year.length() == 4 ? number : number + (number < 70 ? 2000 : 1900),
                 named > 0 ? named : Integer.parseInt(month),

@@ -20,6 +20,7 @@ import java.util.Optional;
  * {@code outer.inner}. Records that are arrays follow an array of column names.
  */
 final class JsonSheet {
+    private static final int MAX_CELLS = 32_000_000;
     private static final JsonMapper MAPPER = JsonMapper.builder()
             .enable(
                     JsonReadFeature.ALLOW_JAVA_COMMENTS,
@@ -30,6 +31,8 @@ final class JsonSheet {
 
     private final Map<String, Integer> columns = new LinkedHashMap<>();
     private final List<Sheet.Row> rows = new ArrayList<>();
+
+    private long cellCount;
 
     private JsonSheet() {}
 
@@ -124,6 +127,12 @@ final class JsonSheet {
             rows.add(new Sheet.Row(line, cells));
         }
         Sheet.checkSize(rows.size(), columns.size());
+        // A sparse record takes a cell for each column before its own, so the text's size does not bound them.
+        cellCount += cells.size();
+        if (cellCount > MAX_CELLS) {
+            throw new IllegalArgumentException(
+                    "its records times its fields exceed " + MAX_CELLS + ", which is the limit; drop fields");
+        }
     }
 
     private void flatten(String prefix, JsonNode object, List<String> cells) {

@@ -35,6 +35,7 @@ final class Times {
 
     private static final Instant EARLIEST = Instant.parse("1900-01-01T00:00:00Z");
     private static final Instant LATEST = Instant.parse("2200-01-01T00:00:00Z");
+    private static final Pattern YEAR_FIRST = Pattern.compile("\\d{4}");
     private static final Pattern DASHED = Pattern.compile("\\d\\d-\\d\\d-\\d\\d\\b");
 
     private final TraceOptions options;
@@ -60,8 +61,10 @@ final class Times {
                 || columns.unit(Role.START).isPresent();
         long numeric =
                 cells.stream().filter(cell -> Numbers.isNumber(cell.text())).count();
-        boolean compactDates = !counted && cells.stream().allMatch(cell -> Dates.isDate(cell.text()));
-        List<Instant> times = 2 * numeric > cells.size() && !compactDates ? numbers(cells) : dates(cells, others);
+        // 20240315 is a date, unless the numbers are known to count something.
+        boolean numbers =
+                2 * numeric > cells.size() && (counted || !cells.stream().allMatch(cell -> Dates.isDate(cell.text())));
+        List<Instant> times = numbers ? numbers(cells) : dates(cells, others);
         for (int i = 0; i < times.size(); i++) {
             if (times.get(i).isBefore(EARLIEST) || times.get(i).isAfter(LATEST)) {
                 throw cells.get(i)
@@ -72,12 +75,7 @@ final class Times {
     }
 
     private List<Instant> dates(List<Cell> cells, Supplier<Stream<Cell>> others) {
-        // A year of two digits comes first only in dates with dashes.
-        boolean dashed =
-                cells.stream().anyMatch(cell -> DASHED.matcher(cell.text()).lookingAt());
-        List<DateOrder> orders = options.dateOrder()
-                .map(List::of)
-                .orElse(dashed ? List.of(DateOrder.values()) : List.of(DateOrder.DMY, DateOrder.MDY));
+        List<DateOrder> orders = options.dateOrder().map(List::of).orElseGet(() -> possibleOrders(cells));
         Map<DateOrder, List<Instant>> fits = fits(
                 cells,
                 orders,
@@ -105,6 +103,16 @@ final class Times {
                             .collect(Collectors.joining(" or ")));
         });
         return fits.values().iterator().next();
+    }
+
+    /** A year of two digits comes first only in dates with dashes. */
+    private static List<DateOrder> possibleOrders(List<Cell> cells) {
+        if (cells.stream().allMatch(cell -> YEAR_FIRST.matcher(cell.text()).lookingAt())) {
+            return List.of(DateOrder.YMD);
+        }
+        return cells.stream().anyMatch(cell -> DASHED.matcher(cell.text()).lookingAt())
+                ? List.of(DateOrder.values())
+                : List.of(DateOrder.DMY, DateOrder.MDY);
     }
 
     private List<Instant> numbers(List<Cell> cells) {
