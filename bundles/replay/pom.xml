@@ -46,5 +46,10 @@
       <artifactId>belay-interval</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.belay</groupId>
+      <artifactId>belay-pairing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -28,7 +28,9 @@ final class Swaps implements BooleanSupplier {
     @Override
     public boolean getAsBoolean() {
         List<Pair> pairs = new ArrayList<>();
+        int safest = 0;
         for (int node = 0; node < pairing.size(); node++) {
+            safest = floor.of(node, node) < floor.of(safest, safest) ? node : safest;
             for (int other : pairing.partners(node)) {
                 if (node < other
                         && pairing.has(/* node= */ other, /* holder= */ node)
@@ -41,7 +43,7 @@ final class Swaps implements BooleanSupplier {
         boolean swapped = false;
         double mean = pairs.stream().mapToDouble(Pair::risk).average().orElse(0);
         for (int i = 0; i < pairs.size(); i++) {
-            swapped |= pairs.get(i).risk >= mean && swap(pairs, i);
+            swapped |= pairs.get(i).risk >= mean && mayGain(pairs.get(i), safest) && swap(pairs, i);
         }
         return swapped;
     }
@@ -50,6 +52,12 @@ final class Swaps implements BooleanSupplier {
 
     private Pair pair(int a, int b) {
         return new Pair(a, b, cost.of(a, b));
+    }
+
+    /** Whether a swap with two nodes like the safest would be worth it. This spares most pairs the search. */
+    private boolean mayGain(Pair pair, int safest) {
+        return floor.of(pair.a, safest) + floor.of(pair.b, safest)
+                < (1 - WORTH_A_SWAP) * (pair.risk + floor.of(safest, safest));
     }
 
     /** Makes the swap that gains the most for one pair, if any is worth it. */

@@ -32,6 +32,14 @@ public final class Catalog<T> {
                 .toList();
     }
 
+    /** Whether the plug-in declares this parameter. */
+    public boolean takes(String name, String parameter) {
+        Container.Service<T> service = services.get(name);
+        return service != null
+                && service.properties().get(PolicySpec.PARAMETERS) instanceof String declared
+                && split(declared).contains(parameter);
+    }
+
     public Contestant<T> get(PolicySpec spec) {
         Container.Service<T> service = services.get(spec.name());
         if (service == null) {
@@ -41,7 +49,7 @@ public final class Catalog<T> {
                             + String.join(", ", services.keySet()) + ", or add yours with --jar");
         }
         if (service.properties().get(PolicySpec.PARAMETERS) instanceof String declared) {
-            List<String> known = List.of(declared.strip().split("\\s*,\\s*"));
+            List<String> known = split(declared);
             for (String key : spec.parameters().values().keySet()) {
                 if (!known.contains(key)) {
                     throw new BelayException(
@@ -52,5 +60,9 @@ public final class Catalog<T> {
             }
         }
         return new Contestant<>(spec, service.instance());
+    }
+
+    private static List<String> split(String declared) {
+        return List.of(declared.strip().split("\\s*,\\s*"));
     }
 }

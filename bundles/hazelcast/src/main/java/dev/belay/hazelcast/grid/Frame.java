@@ -16,7 +16,7 @@ record Frame(Message message, Runnable written) implements OutboundFrame {
     static final int PREFIX_BYTES = 1 + Integer.BYTES;
 
     /** The connection's own buffers, which fit a core's cache. The kernel's are larger. */
-    static final int BUFFER_BYTES = 256 * 1024;
+    static final int BUFFER_BYTES = 128 * 1024;
 
     @Override
     public boolean isUrgent() {

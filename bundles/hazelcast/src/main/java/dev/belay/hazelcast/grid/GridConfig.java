@@ -7,6 +7,7 @@ import com.hazelcast.config.JoinConfig;
 import com.hazelcast.config.NetworkConfig;
 import com.hazelcast.config.SocketInterceptorConfig;
 import com.hazelcast.instance.EndpointQualifier;
+import com.hazelcast.logging.Logger;
 import com.hazelcast.spi.MemberAddressProvider;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -19,6 +20,8 @@ final class GridConfig {
     private GridConfig() {}
 
     static Config of(InetSocketAddress address, String boot, Duration detectionTimeout) {
+        // For what Hazelcast logs before it reads the configuration. The bundle has its own copy of this static.
+        Logger.newLoggerFactory("slf4j");
         Config config = new Config().setClusterName("belay");
         config.setClassLoader(GridConfig.class.getClassLoader());
         config.getMemberAttributeConfig().setAttribute(BOOT, boot);

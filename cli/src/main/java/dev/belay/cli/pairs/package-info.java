@@ -1,0 +1,5 @@
+/** {@code belay pairs}. */
+@NullMarked
+package dev.belay.cli.pairs;
+
+import org.jspecify.annotations.NullMarked;
