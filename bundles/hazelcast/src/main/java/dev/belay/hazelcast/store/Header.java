@@ -27,7 +27,7 @@ final class Header {
         return header;
     }
 
-    Header number(long number) {
+    private Header number(long number) {
         room(Long.BYTES).putLong(number);
         return this;
     }

@@ -31,12 +31,8 @@ final class HeaderReader {
         return new Shelf(id(), id(), id());
     }
 
-    long number() {
-        return in.getLong();
-    }
-
     CheckpointId checkpoint() {
-        return new CheckpointId(number(), number());
+        return new CheckpointId(in.getLong(), in.getLong());
     }
 
     List<ChunkId> chunks() {

@@ -4,29 +4,21 @@ import dev.belay.hazelcast.grid.ChunkBuffers;
 import dev.belay.hazelcast.grid.Message;
 import dev.belay.hazelcast.grid.Server;
 import dev.belay.hazelcast.holder.Holder;
-import dev.belay.runtime.Ids;
 import dev.belay.spi.store.ChunkId;
 import dev.belay.spi.store.Keep;
 import dev.belay.spi.store.Shelf;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 
 /** Carries out commands on this node's holder. Each is idempotent. */
 final class HolderServer implements Server {
-    private final long run = ByteBuffer.wrap(Ids.randomBytes(Long.BYTES)).getLong();
     private final Holder holder;
     private final ChunkBuffers buffers;
 
     HolderServer(Holder holder, ChunkBuffers buffers) {
         this.holder = holder;
         this.buffers = buffers;
-    }
-
-    /** Tells this holder from an earlier one of the same boot, whose chunks are gone. */
-    long run() {
-        return run;
     }
 
     @Override
@@ -46,6 +38,6 @@ final class HolderServer implements Server {
             }
             default -> throw new IOException("it does not know command " + command);
         }
-        return new Header().number(run).alone();
+        return new Header().alone();
     }
 }

@@ -9,14 +9,15 @@ import dev.belay.spi.cluster.Member;
 import dev.belay.spi.cluster.Membership;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** This node's holder, and what the others are told of it. */
 public final class Lender {
     /** Advertised with the budget: roughly the bytes that are free. */
     public static final String FREE = "memory.free";
 
-    /** Advertised with the budget. When it changes within a boot, what the member held is gone. */
-    static final String RUN = "memory.store";
+    private static final Logger LOG = LoggerFactory.getLogger(Lender.class);
 
     /** Free memory is advertised again when it has moved by this part of the budget, since every member hears it. */
     private static final int STEPS = 8;
@@ -29,7 +30,12 @@ public final class Lender {
 
     Lender(NodeContext node, Membership membership) {
         this.membership = membership;
-        if (node.self().role() == Member.Role.VISITOR) {
+        // Jobs would go on taking the chunks that this boot acknowledged for held, and send it only their changes.
+        boolean lentBefore = membership.self().attributes().containsKey(Member.MEMORY_BUDGET);
+        if (lentBefore) {
+            LOG.warn("the memory tier has restarted and lost what it held; restart the node to lend memory again");
+        }
+        if (lentBefore || node.self().role() == Member.Role.VISITOR) {
             budget = 0;
             holder = new Holder(0, () -> 0, InstantSource.system());
         } else {
@@ -48,10 +54,9 @@ public final class Lender {
     }
 
     /** Offers the budget. The member must be answering by now. */
-    synchronized void offer(long run) {
+    synchronized void offer() {
         lending = budget > 0;
         if (lending) {
-            membership.advertise(RUN, Long.toHexString(run));
             advertiseFree();
             membership.advertise(Member.MEMORY_BUDGET, Long.toString(budget));
         }

@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Chunks in members' memory. A location that is down or silent fails a call; one that has restarted this component
- * answers that it holds nothing. As a {@link Drain} it runs ahead of the core's, which flushes what is held here.
+ * answers that it holds nothing, and takes nothing more. As a {@link Drain} it runs ahead of the core's, which flushes what is held here.
  */
 @Component(
         immediate = true,
@@ -66,7 +66,7 @@ public final class MemoryStore implements CheckpointStore, Drain {
         this.server = new HolderServer(lender.holder(), buffers);
         if (node.self().role() != Member.Role.VISITOR) {
             grid = new Grid(node, membership, server, buffers);
-            lender.offer(server.run());
+            lender.offer();
         }
         upkeep.scheduleWithFixedDelay(this::keepUp, UPKEEP_SECONDS, UPKEEP_SECONDS, TimeUnit.SECONDS);
     }

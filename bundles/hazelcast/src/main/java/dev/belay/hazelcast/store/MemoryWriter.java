@@ -11,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,6 @@ final class MemoryWriter implements ChunkWriter {
     private final ChunkBuffers buffers;
     private final AtomicInteger sentByNode;
     private int bytes;
-    private OptionalLong holderRun = OptionalLong.empty();
     private @Nullable IOException failure;
 
     private record Batch(Location.Pending pending, List<byte[]> chunks) {}
@@ -103,16 +101,11 @@ final class MemoryWriter implements ChunkWriter {
 
     private void awaitOldest() throws IOException {
         Batch batch = sent.remove();
-        long run;
         try {
-            run = new HeaderReader(batch.pending.answer().await()).number();
+            batch.pending.answer().await();
         } finally {
             sentByNode.decrementAndGet();
         }
         buffers.giveBack(batch.chunks);
-        if (holderRun.orElse(run) != run) {
-            throw new IOException("the partner restarted its memory tier during the write, and lost part of it");
-        }
-        holderRun = OptionalLong.of(run);
     }
 }

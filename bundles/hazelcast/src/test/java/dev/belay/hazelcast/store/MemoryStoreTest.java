@@ -24,7 +24,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -132,31 +131,38 @@ class MemoryStoreTest extends CheckpointStoreContract {
     }
 
     @Test
-    void restartedHolderShowsItsChunksAsMissing() throws IOException {
+    void restartedHolderShowsItsChunksAsMissingAndAcknowledgesNoMore() throws IOException {
         Cluster.Seat seat = CLUSTER.join("restarted", Member.Role.AGENT);
         holder = start(seat);
         write(shelf, chunks(FIRST, 0, 4));
-        String run = seat.self().attributes().get(Lender.RUN);
         holder.close();
         assertThatThrownBy(this::held).hasMessageContaining("not running its memory tier");
 
         holder = start(seat);
         assertThat(held()).isEmpty();
         assertThat(store().read(location(), shelf, chunks(FIRST, 0, 4))).isEmpty();
-        assertThat(seat.self().attributes().get(Lender.RUN)).isNotEqualTo(run);
+        assertThat(seat.self().attributes()).containsEntry(Member.MEMORY_BUDGET, "0");
+        assertThatThrownBy(() -> write(shelf, chunks(SECOND, 0, 1))).hasMessageContaining("lends no memory");
         assertThat(CLUSTER.evicted).isEmpty();
     }
 
     @Test
-    void writeThatSpansARestartOfTheHolderFailsForGood() throws IOException {
-        AtomicLong run = new AtomicLong();
-        Location restarting = request -> new Location.Pending(
-                () -> new Header().number(run.incrementAndGet()).alone(), () -> {});
-        try (ChunkWriter writer = new MemoryWriter(restarting, shelf, new ChunkBuffers(), new AtomicInteger())) {
+    void writerThatLostABatchNeverFinishes() throws IOException {
+        AtomicInteger answers = new AtomicInteger();
+        Location.Answer firstIsLost = () -> {
+            if (answers.getAndIncrement() == 0) {
+                throw new IOException("lost");
+            }
+            return new Header().alone();
+        };
+        AtomicInteger unanswered = new AtomicInteger();
+        try (ChunkWriter writer = new MemoryWriter(
+                request -> new Location.Pending(firstIsLost, () -> {}), shelf, new ChunkBuffers(), unanswered)) {
             add(writer, chunks(FIRST, 0, 60));
-            assertThatThrownBy(writer::finish).hasMessageContaining("restarted");
-            assertThatThrownBy(writer::finish).hasMessageContaining("restarted");
+            assertThatThrownBy(writer::finish).hasMessage("lost");
+            assertThatThrownBy(writer::finish).hasMessage("lost");
         }
+        assertThat(unanswered).hasValue(0);
     }
 
     private static MemoryStore start(Cluster.Seat seat) {
