@@ -106,7 +106,7 @@ final class Captures {
     /** See {@link Watcher#stopping}. */
     void stopping(StopSignal signal) {
         try {
-            watcher.stopping(signal, program.alive(), now());
+            watcher.stopping(signal, program.alive(), program.outsideGroup(), now());
         } catch (UncheckedIOException e) {
             blind = true;
             committer.failed(e);

@@ -87,6 +87,14 @@ public final class Program implements AutoCloseable {
         }
     }
 
+    /** The processes that {@link #signal} does not reach. */
+    public List<Long> outsideGroup() {
+        return tree.members().stream()
+                .filter(member -> member.group() != pid())
+                .map(Proc::pid)
+                .toList();
+    }
+
     /** Runs {@code work} while no process of the program runs. */
     public void frozen(Runnable work) {
         List<Long> targets = new ArrayList<>(List.of(-pid()));
@@ -114,12 +122,7 @@ public final class Program implements AutoCloseable {
      */
     public void awaitRest(StopSignal signal, Duration grace, BooleanSupplier giveUp) {
         long deadline = System.nanoTime() + grace.toNanos();
-        tryToSignal(
-                signal.name(),
-                tree.members().stream()
-                        .filter(member -> member.group() != pid())
-                        .map(Proc::pid)
-                        .toList());
+        tryToSignal(signal.name(), outsideGroup());
         while (System.nanoTime() - deadline < 0
                 && !giveUp.getAsBoolean()
                 && !tree.members().stream().allMatch(member -> member.ignores(signal))) {

@@ -6,9 +6,11 @@ import dev.belay.wrap.process.Writers;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,7 @@ public final class Exit {
             Map<Path, Stamp> files,
             Map<Path, Long> open,
             Set<Path> begun,
+            List<Long> indirect,
             boolean resting,
             boolean answered) {}
 
@@ -53,7 +56,13 @@ public final class Exit {
     }
 
     /** {@code justNow} is what the look before the last found open. */
-    void stopping(StopSignal signal, Map<Path, Long> justNow, boolean alive, Rhythm.Place place, long quiet) {
+    void stopping(
+            StopSignal signal,
+            Map<Path, Long> justNow,
+            List<Long> indirect,
+            boolean alive,
+            Rhythm.Place place,
+            long quiet) {
         Map<Path, Long> open = new HashMap<>(justNow);
         open.values().removeIf(pid -> Writers.age(pid).isPresent());
         if (stop != null && writerDied()) {
@@ -65,14 +74,15 @@ public final class Exit {
                 activity.all(),
                 open,
                 activity.begun(),
+                indirect,
                 alive && place == Rhythm.Place.END_OF_SET && quiet >= HEAD_START,
                 !alive && place != Rhythm.Place.WITHIN_SET);
     }
 
-    /** Whether a process that was in the middle of a file when the signal came has gone since. */
+    /** Whether a process that was in the middle of a file when the signal came, or ran on, has gone since. */
     boolean writerDied() {
         return stop != null
-                && stop.open().values().stream()
+                && Stream.concat(stop.open().values().stream(), stop.indirect().stream())
                         .anyMatch(pid -> Writers.age(pid).isEmpty());
     }
 
@@ -113,7 +123,10 @@ public final class Exit {
         }
         boolean crashed = status > 128 && status != stop.signal().status();
         boolean wrote = !Watcher.filesOf(activity.all(), torn).equals(Watcher.filesOf(stop.files(), torn));
-        boolean trusted = wrote || stop.resting() || (stop.answered() && orderly(status));
+        // mpirun lets its ranks run on for a second and then kills them, wherever they are.
+        boolean trusted = wrote
+                ? stop.indirect().isEmpty() || orderly(status)
+                : stop.resting() || (stop.answered() && orderly(status));
         return checked || (trusted && !crashed) ? Optional.of(torn) : Optional.empty();
     }
 }

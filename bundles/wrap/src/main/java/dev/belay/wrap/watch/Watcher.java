@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -94,11 +95,15 @@ public final class Watcher {
         exit.saved(saved);
     }
 
-    /** Call this while the program is frozen, before it gets the signal. */
-    public void stopping(StopSignal signal, boolean alive, long now) {
+    /**
+     * Call this while the program is frozen, before it gets the signal.
+     *
+     * @param indirect the processes that will hear of the signal only from a launcher
+     */
+    public void stopping(StopSignal signal, boolean alive, List<Long> indirect, long now) {
         Map<Path, Long> justNow = Map.copyOf(activity.open());
         look(now, true);
-        exit.stopping(signal, justNow, alive, rhythm.verdict().place(), quiet());
+        exit.stopping(signal, justNow, indirect, alive, rhythm.verdict().place(), quiet());
     }
 
     /** Call this before killing what is left of the program. */

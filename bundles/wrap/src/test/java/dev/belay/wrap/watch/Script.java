@@ -67,8 +67,8 @@ final class Script {
         return this;
     }
 
-    Script signal() {
-        watcher.stopping(StopSignal.TERM, true, now);
+    Script signal(Long... indirect) {
+        watcher.stopping(StopSignal.TERM, true, List.of(indirect), now);
         return this;
     }
 

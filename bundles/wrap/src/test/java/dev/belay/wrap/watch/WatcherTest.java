@@ -205,6 +205,18 @@ class WatcherTest {
     }
 
     @Test
+    void whatALaunchersRanksWriteAfterASignalIsNotTrusted() throws IOException {
+        long killedRank = Integer.MAX_VALUE;
+        assertThat(new Script(folder)
+                        .signal(killedRank)
+                        .write("ck", "half")
+                        .pause(1000)
+                        .exit(1)
+                        .sets)
+                .isEmpty();
+    }
+
+    @Test
     void aSecondSignalCanCutTheAnswerToTheFirstShort() throws IOException {
         Script program = new Script(folder).signal();
         FileChannel open = program.begin("ck");
