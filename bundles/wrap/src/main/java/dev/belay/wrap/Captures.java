@@ -1,5 +1,6 @@
 package dev.belay.wrap;
 
+import java.util.Arrays;
 import dev.belay.client.transfer.Signals;
 import dev.belay.runtime.Threads;
 import dev.belay.spi.Durations;
@@ -39,11 +40,13 @@ final class Captures {
     private final Watcher watcher;
     private final NamedInputs inputs;
     private final Writers ownWriters;
-    private final long started = System.nanoTime();
+    private final long[] costs = new long[4];
+private final long started = System.nanoTime();
     private @Nullable Flight flight;
     private @Nullable Snapshot last;
 
-    private long nextLook;
+    private int looks;
+private long nextLook;
     private long nextCapture;
     private long backoff;
     private long rejectedAt = Long.MIN_VALUE / 2;
@@ -84,7 +87,7 @@ final class Captures {
             if (now >= nextLook) {
                 nextLook = now + SECOND;
                 watcher.look(now);
-                long looked = now();
+                
                 if (inputs.look(ownWriters, now)) {
                     requests.resend();
                 }
@@ -92,7 +95,10 @@ final class Captures {
                     launch(now);
                 }
                 // Looks come less often as the files stay quiet, and never take more than a small share of a core.
-                long cost = (flight == null ? now() : looked) - now;
+                // The least of a few costs is the real one; the rest is waiting for a busy core.
+looks = (looks + 1) % costs.length;
+costs[looks] = now() - now;
+long cost = Arrays.stream(costs).min().orElseThrow();
                 long pace = Math.min(250 * MILLISECOND, Math.max(15 * MILLISECOND, watcher.quiet() / 20));
                 nextLook = now + Math.max(pace, cost * (watcher.quiet() < 5 * SECOND ? 5 : 20));
                 warnIfStuck(now);

@@ -45,6 +45,7 @@ final class Rhythm {
         final Map<Path, Track> names = new LinkedHashMap<>();
         final long[] times = {Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE};
         int writes;
+long recalledPause;
 
         void wrote(long modified) {
             System.arraycopy(times, 0, times, 1, times.length - 1);
@@ -65,25 +66,20 @@ final class Rhythm {
     private long bulkUntil = Long.MIN_VALUE;
     private Verdict verdict = new Verdict(Place.UNKNOWN, LEAST_PATIENCE);
 
-    /** Learns from the times of restored files how the last set was written. */
+    /** Learns from the times of restored files the order in which the last set was written, and how slowly. */
     void recall(Map<Path, Stamp> files) {
-        long before = 0;
+        Track before = null;
         for (Map.Entry<Path, Stamp> file : inOrder(files)) {
-            long pause = file.getValue().modified() - before;
-            if (newest != null && pause < MOST_PATIENCE) {
-                pauses.add(newest, pause, 0);
+            long modified = file.getValue().modified();
+            if (before != null && modified - before.times[0] < MOST_PATIENCE) {
+                before.recalledPause = modified - before.times[0];
             }
-            before = file.getValue().modified();
-            newest = Series.shape(file.getKey());
-            Track shape = shapes.computeIfAbsent(newest, key -> new Track());
-            shape.times[0] = before;
+            Track shape = shapes.computeIfAbsent(Series.shape(file.getKey()), key -> new Track());
+            shape.times[0] = modified;
             shape.writes = 1;
-            shape.names.computeIfAbsent(file.getKey(), key -> new Track()).wrote(before);
+            before = shape.names.computeIfAbsent(file.getKey(), key -> new Track());
+            before.wrote(modified);
         }
-        if (newest != null) {
-            pauses.add(newest, pauses.longest(), 0);
-        }
-        newest = null;
     }
 
     /** The files changed after they were seen to stay the same for {@code length}. */
@@ -141,7 +137,10 @@ final class Rhythm {
         if (table == Series.Table.RAGGED) {
             return new Verdict(Place.WITHIN_SET, Math.max(settle, MOST_PATIENCE));
         }
-        if (shape.writes > 1 && rest < longest / SHORTER) {
+        if (!pauses.knows(kind) && (longest == 0 || name.recalledPause > 0)) {
+  return new Verdict(Place.UNKNOWN, Math.max(patience, 3 * name.recalledPause));
+}
+if (shape.writes > 1 && rest < longest / SHORTER) {
             return new Verdict(Place.WITHIN_SET, Math.max(patience, 3 * rest));
         }
         if (shape.writes > 1 && (shapeLags(kind, shape, longest) || (name.writes > 1 && nameLags(shape, name, rest)))) {
