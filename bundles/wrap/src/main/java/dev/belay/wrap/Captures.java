@@ -1,6 +1,5 @@
 package dev.belay.wrap;
 
-import java.util.Arrays;
 import dev.belay.client.transfer.Signals;
 import dev.belay.runtime.Threads;
 import dev.belay.spi.Durations;
@@ -14,6 +13,7 @@ import dev.belay.wrap.watch.Watcher;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -41,12 +41,12 @@ final class Captures {
     private final NamedInputs inputs;
     private final Writers ownWriters;
     private final long[] costs = new long[4];
-private final long started = System.nanoTime();
+    private final long started = System.nanoTime();
     private @Nullable Flight flight;
     private @Nullable Snapshot last;
 
     private int looks;
-private long nextLook;
+    private long nextLook;
     private long nextCapture;
     private long backoff;
     private long rejectedAt = Long.MIN_VALUE / 2;
@@ -87,7 +87,7 @@ private long nextLook;
             if (now >= nextLook) {
                 nextLook = now + SECOND;
                 watcher.look(now);
-                
+
                 if (inputs.look(ownWriters, now)) {
                     requests.resend();
                 }
@@ -96,9 +96,9 @@ private long nextLook;
                 }
                 // Looks come less often as the files stay quiet, and never take more than a small share of a core.
                 // The least of a few costs is the real one; the rest is waiting for a busy core.
-looks = (looks + 1) % costs.length;
-costs[looks] = now() - now;
-long cost = Arrays.stream(costs).min().orElseThrow();
+                looks = (looks + 1) % costs.length;
+                costs[looks] = now() - now;
+                long cost = Arrays.stream(costs).min().orElseThrow();
                 long pace = Math.min(250 * MILLISECOND, Math.max(15 * MILLISECOND, watcher.quiet() / 20));
                 nextLook = now + Math.max(pace, cost * (watcher.quiet() < 5 * SECOND ? 5 : 20));
                 warnIfStuck(now);

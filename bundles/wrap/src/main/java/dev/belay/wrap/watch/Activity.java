@@ -20,6 +20,8 @@ final class Activity {
     /** Stands for a writer that was not caught in the act. */
     private static final long SOMEONE = -1;
 
+    private static final long TRUNCATION = 3_000_000_000L;
+
     private final Selection state;
     private final Writers writers;
 
@@ -29,6 +31,10 @@ final class Activity {
     /** Files that were open together with another of their shape, as the shards of one set are. */
     private final Set<Path> shards = new HashSet<>();
 
+    /** When each file that had bytes was first seen with none. */
+    private final Map<Path, Long> emptied = new HashMap<>();
+
+    private boolean ended;
     private Map<Path, Stamp> all;
     private Map<Path, Long> open = new HashMap<>();
     private Set<Path> begun = Set.of();
@@ -42,7 +48,7 @@ final class Activity {
     }
 
     /** Returns the files that were written and closed since the last look. */
-    Map<Path, Stamp> look(boolean thorough) {
+    Map<Path, Stamp> look(boolean thorough, long now) {
         all = state.scan();
         closed.keySet().retainAll(all.keySet());
         Map<Path, Stamp> written = new HashMap<>();
@@ -57,8 +63,12 @@ final class Activity {
             }
         });
         open = writers.of(suspects, thorough);
+        emptied.keySet()
+                .removeIf(
+                        path -> !written.containsKey(path) || written.get(path).size() > 0);
         written.forEach((path, stamp) -> {
-            if (!Stamp.of(state.folder().resolve(path)).equals(Optional.of(stamp))) {
+            if (truncating(path, stamp, now)
+                    || !Stamp.of(state.folder().resolve(path)).equals(Optional.of(stamp))) {
                 open.putIfAbsent(path, SOMEONE);
             }
         });
@@ -66,6 +76,11 @@ final class Activity {
         closed.putAll(written);
         begun = open.isEmpty() ? Set.of() : findBegun();
         return written;
+    }
+
+    /** From now on the program is in the middle of nothing. */
+    void ended() {
+        ended = true;
     }
 
     /** Searches every process for a writer of these files; true if there is none. */
@@ -99,6 +114,15 @@ final class Activity {
     /** An open file without which the others are no set. */
     Optional<Path> blocker() {
         return open.keySet().stream().filter(path -> !begun.contains(path)).min(Comparator.naturalOrder());
+    }
+
+    /** Opening a large file anew empties it at once, but takes a while to update its times and show a descriptor. */
+    private boolean truncating(Path path, Stamp stamp, long now) {
+        Stamp before = closed.get(path);
+        if (ended || before == null || before.size() == 0 || stamp.size() > 0) {
+            return false;
+        }
+        return stamp.changed() == before.changed() || now - emptied.computeIfAbsent(path, key -> now) < TRUNCATION;
     }
 
     private Set<Path> findBegun() {

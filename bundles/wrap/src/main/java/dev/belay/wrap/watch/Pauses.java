@@ -17,17 +17,18 @@ final class Pauses {
 
     private static final int USUAL = 3;
 
-    private record Pause(String after, long length, long ended) {}
+    /** Looks are apart, so a pause is only known to have lasted between {@code length} and {@code most}. */
+    private record Pause(String after, long length, long most, long ended) {}
 
     private final Deque<Pause> recent = new ArrayDeque<>();
     private List<Pause> typical = List.of();
 
     /** A long pause is remembered for twice its length, so that a burst of short ones does not hide it. */
-    void add(String after, long length, long now) {
+    void add(String after, long length, long most, long now) {
         if (length == 0 && !recent.isEmpty() && now - recent.getLast().ended() < SECOND) {
             return;
         }
-        recent.add(new Pause(after, length, now));
+        recent.add(new Pause(after, length, most, now));
         Iterator<Pause> oldest = recent.iterator();
         for (int spare = recent.size() - FEWEST; spare > 0; spare--) {
             Pause pause = oldest.next();
@@ -42,7 +43,9 @@ final class Pauses {
         boolean hiccup = longest.length() < HICCUP
                 && peers.size() >= USUAL
                 && peers.stream().allMatch(pause -> 2 * pause.length() < longest.length());
-        typical = recent.stream().filter(pause -> !(hiccup && pause.equals(longest))).toList();
+        typical = recent.stream()
+                .filter(pause -> !(hiccup && pause.equals(longest)))
+                .toList();
     }
 
     boolean knows(String shape) {
@@ -53,10 +56,10 @@ final class Pauses {
         return typical.stream().mapToLong(Pause::length).max().orElse(0);
     }
 
-    /** The longest pause after {@code shape} that is shorter than {@code limit}, or zero. */
+    /** The longest pause after {@code shape} that was certainly shorter than {@code limit}, or zero. */
     long longestAfter(String shape, long limit) {
         return typical.stream()
-                .filter(pause -> pause.after().equals(shape) && pause.length() < limit)
+                .filter(pause -> pause.after().equals(shape) && pause.most() < limit)
                 .mapToLong(Pause::length)
                 .max()
                 .orElse(0);

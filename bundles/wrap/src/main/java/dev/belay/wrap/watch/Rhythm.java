@@ -45,7 +45,7 @@ final class Rhythm {
         final Map<Path, Track> names = new LinkedHashMap<>();
         final long[] times = {Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE};
         int writes;
-long recalledPause;
+        long recalledPause;
 
         void wrote(long modified) {
             System.arraycopy(times, 0, times, 1, times.length - 1);
@@ -62,6 +62,7 @@ long recalledPause;
     private final Map<String, Track> shapes = new LinkedHashMap<>();
     private final Pauses pauses = new Pauses();
     private @Nullable String newest;
+    private @Nullable Track recalledLast;
     private long firstPause;
     private long bulkUntil = Long.MIN_VALUE;
     private Verdict verdict = new Verdict(Place.UNKNOWN, LEAST_PATIENCE);
@@ -80,14 +81,15 @@ long recalledPause;
             before = shape.names.computeIfAbsent(file.getKey(), key -> new Track());
             before.wrote(modified);
         }
+        recalledLast = before;
     }
 
-    /** The files changed after they were seen to stay the same for {@code length}. */
-    void paused(long length, long now) {
+    /** The files changed after staying the same for at least {@code length}, and {@code most} at most. */
+    void paused(long length, long most, long now) {
         if (newest == null) {
             firstPause = Math.max(firstPause, length);
         } else {
-            pauses.add(newest, length, now);
+            pauses.add(newest, length, most, now);
         }
     }
 
@@ -138,9 +140,12 @@ long recalledPause;
             return new Verdict(Place.WITHIN_SET, Math.max(settle, MOST_PATIENCE));
         }
         if (!pauses.knows(kind) && (longest == 0 || name.recalledPause > 0)) {
-  return new Verdict(Place.UNKNOWN, Math.max(patience, 3 * name.recalledPause));
-}
-if (shape.writes > 1 && rest < longest / SHORTER) {
+            return new Verdict(Place.UNKNOWN, Math.max(patience, 3 * name.recalledPause));
+        }
+        if (!pauses.knows(kind) && name.equals(recalledLast) && name.writes == 2) {
+            return new Verdict(Place.END_OF_SET, Math.min(patience, longest / 2));
+        }
+        if (shape.writes > 1 && rest < longest / SHORTER) {
             return new Verdict(Place.WITHIN_SET, Math.max(patience, 3 * rest));
         }
         if (shape.writes > 1 && (shapeLags(kind, shape, longest) || (name.writes > 1 && nameLags(shape, name, rest)))) {

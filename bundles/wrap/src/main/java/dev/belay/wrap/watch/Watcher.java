@@ -114,6 +114,7 @@ public final class Watcher {
 
     /** The set that the program left on ending with {@code status}, if it is new and can be trusted. */
     public Optional<Map<Path, Stamp>> left(int status, long now) {
+        activity.ended();
         look(now, true);
         return marker != null
                 ? offer(Set.of())
@@ -121,10 +122,10 @@ public final class Watcher {
     }
 
     private void look(long now, boolean thorough) {
-        Map<Path, Stamp> written = activity.look(thorough);
+        Map<Path, Stamp> written = activity.look(thorough, now);
         Map<Path, Stamp> present = filesOf(activity.all(), activity.begun());
         if (!written.isEmpty() || blocker().isPresent() || !present.equals(files)) {
-            rhythm.paused(quiet(), now);
+            rhythm.paused(quiet(), now - changed, now);
             files = present;
             unsaved = !files.equals(saved);
             changed = now;

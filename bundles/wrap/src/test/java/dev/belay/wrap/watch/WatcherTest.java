@@ -108,17 +108,18 @@ class WatcherTest {
     }
 
     @Test
-void neitherAnOutageNorAHiccupSlowsLaterCaptures() throws IOException {
- Files.setLastModifiedTime(Files.writeString(folder.resolve("ck.1"), "1"), FileTime.fromMillis(1000));
- Files.setLastModifiedTime(Files.writeString(folder.resolve("ck.2"), "2"), FileTime.fromMillis(9000));
- Script program = new Script(folder);
- for (int step = 3; step <= 10; step++) {
-   program.write("ck." + step, step).pause(step == 7 ? 2000 : 200);
- }
- assertThat(program.sets).hasSize(7);
-}
+    void neitherAnOutageNorAHiccupSlowsLaterCaptures() throws IOException {
+        Files.setLastModifiedTime(Files.writeString(folder.resolve("ck.1"), "1"), FileTime.fromMillis(1000));
+        Files.setLastModifiedTime(Files.writeString(folder.resolve("ck.2"), "2"), FileTime.fromMillis(9000));
+        Script program = new Script(folder);
+        for (int step = 3; step <= 10; step++) {
+            program.write("ck." + step, step).pause(step == 7 ? 2000 : 200);
+        }
+        assertThat(program.sets).hasSize(7);
+    }
 
-@Test void theFirstSetWaitsForEveryPattern() throws IOException {
+    @Test
+    void theFirstSetWaitsForEveryPattern() throws IOException {
         Script program = new Script(folder, List.of("a", "b"), List.of(), Optional.empty());
         program.write("a", 1).pause(2000).write("b", 1).pause(2000);
         assertThat(program.sets).containsExactly(Map.of("a", "1", "b", "1"));
@@ -138,6 +139,14 @@ void neitherAnOutageNorAHiccupSlowsLaterCaptures() throws IOException {
         assertThat(program.pause(5000).sets).isEmpty();
         open.close();
         assertThat(program.pause(1000).sets).hasSize(1);
+    }
+
+    @Test
+    void aFileThatWasJustEmptiedCountsAsOpen() throws IOException {
+        Script program =
+                new Script(folder).write("ck", 1).pause(1000).write("ck", "").pause(2000);
+        assertThat(program.sets).containsExactly(Map.of("ck", "1"));
+        assertThat(program.pause(3000).last()).containsEntry("ck", "");
     }
 
     @Test
