@@ -30,7 +30,7 @@ public final class RecencyModel implements FaultModel {
     public Rates rates(List<NodeHistory> fleet, Instant now, Parameters parameters) {
         Stops faults = new Stops(fleet, Fault.Kind.NODE, now);
         Stops interruptions = new Stops(fleet, Fault.Kind.INTERRUPTION, now);
-        double mean = (faults.count() + 1) / (faults.observed() + PRIOR_MTBF);
+        double mean = longRun(faults, PRIOR_MTBF);
         Excitation excitation = new Excitation(faults, mean);
         double common = excitation.common();
         double usual = Math.min(common, excitation.usualCommon());
@@ -38,12 +38,21 @@ public final class RecencyModel implements FaultModel {
         for (int node = 0; node < fleet.size(); node++) {
             nodes.put(fleet.get(node).node(), mean * (usual + excitation.own(node)));
         }
-        double meanInterrupted = (interruptions.count() + 1) / (interruptions.observed() + PRIOR_INTERRUPTION);
+        double meanInterrupted = longRun(interruptions, PRIOR_INTERRUPTION);
         Excitation waves = new Excitation(interruptions, meanInterrupted);
         double faultShare = mean / (mean + meanInterrupted);
         List<Outage> outages = new ArrayList<>(faults.outages(faultShare));
         outages.addAll(interruptions.outages(1 - faultShare));
         return new Rates(
                 mean, meanInterrupted * waves.common() / waves.usualCommon() + mean * (common - usual), nodes, outages);
+    }
+
+    /**
+     * Fleets differ by orders of magnitude, so the prior gives way quickly. Were it to keep its weight, a hundred faults
+     * in an hour would be averaged with three months that never happened.
+     */
+    private static double longRun(Stops stops, double priorSeconds) {
+        double events = stops.count() + 1;
+        return events / (stops.observed() + priorSeconds / (events * events));
     }
 }

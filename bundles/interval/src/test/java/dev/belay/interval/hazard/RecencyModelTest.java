@@ -113,6 +113,17 @@ class RecencyModelTest extends FaultModelContract {
     }
 
     @Test
+    void thePriorGivesWayToAFleetThatFailsEveryMinute() {
+        double[] minutes = IntStream.range(0, 300)
+                .mapToDouble(minute -> (300 - minute) / 1440.0)
+                .toArray();
+        assertThat(1
+                        / rates(List.of(node("n", Duration.ofHours(5), Fault.Kind.NODE, minutes)))
+                                .fleet())
+                .isCloseTo(60, within(1.0));
+    }
+
+    @Test
     void aPowerCutStopsAWideJobOnce() {
         FaultModel.Rates rates = rates(IntStream.range(0, 100)
                 .mapToObj(node -> node("n" + node, YEAR, Fault.Kind.NODE, 300, 200, 100, 1 + node / 2.0))
