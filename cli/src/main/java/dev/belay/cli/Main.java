@@ -43,8 +43,9 @@ public final class Main {
     static int execute(String... arguments) {
         String asked = arguments.length == 0 ? "" : arguments[0];
         Logging.configure(asked.equals("agent"));
-        // No option has such a type, and picocli would load them all.
-        System.setProperty("picocli.converters.excludes", "java.sql.*");
+        // Picocli would search every jar for Groovy, and load types that no option has.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", asked.equals("run") ? "java.(sql|time).*" : "java.sql.*");
         if (asked.equals("run")) {
             Warmup.start();
         }
