@@ -69,6 +69,15 @@ public final class Grid implements AutoCloseable {
     public Call call(Member callee, Message request) throws IOException {
         Address address = Addresses.of(callee)
                 .orElseThrow(() -> new IOException("node '" + callee.name() + "' is not running its memory tier"));
+        Address own = hazelcast.getThisAddress();
+        if (address.equals(own)) {
+            throw new IOException("that run of node '" + callee.name() + "' has ended, and this node has its port");
+        }
+        if (own.getInetAddress().isLoopbackAddress()
+                && !address.getInetAddress().isLoopbackAddress()) {
+            throw new IOException("node '" + callee.name() + "' at " + address.getHost()
+                    + " cannot be reached from loopback; set node.address to this machine's address");
+        }
         return call(Envelope.REQUEST, address, callee.name(), callee.boot(), request, timeout);
     }
 

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 /** The switches or blocks of Slurm's {@code topology.conf}. What lies under several belongs to the first. */
 final class Topology {
     private static final int MAX_FILE_BYTES = 16 << 20;
-    private static final Pattern FIELD = Pattern.compile("\\G\\s*(\\w+)\\s*=\\s*(?:\"([^\"]*)\"|(\\S+))");
+    private static final Pattern FIELD = Pattern.compile("\\G\\h*(\\w+)\\h*=\\h*(?:\"([^\"]*)\"|([^\\h=]+))");
     private static final Set<String> KEYS =
             Set.of("switchname", "blockname", "nodes", "switches", "linkspeed", "blocksizes");
 

@@ -179,6 +179,21 @@ class GridTest {
         }
     }
 
+    @Test
+    void callToAnEarlierRunOnTheSamePortFails() {
+        Cluster.Seat first = agent("a");
+        Cluster.Seat second = agent("b");
+        Grid grid = start(first, ECHO);
+        start(second, ECHO);
+        for (Cluster.Seat seat : List.of(first, second)) {
+            Member earlier = new Member(
+                    "a", Ids.random(), Member.Role.AGENT, "a", seat.self().attributes());
+            assertThatThrownBy(() -> grid.call(earlier, PING).await())
+                    .isInstanceOf(IOException.class)
+                    .hasMessageContainingAll("has ended", "has its port");
+        }
+    }
+
     /** The size of its group. It has Belay's safe settings and cluster name, but no challenge. */
     private static int stockMemberSees(String target) {
         Config config =

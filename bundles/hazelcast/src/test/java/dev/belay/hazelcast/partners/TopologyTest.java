@@ -33,7 +33,7 @@ class TopologyTest {
     void readsTheFileAsAdministratorsWriteIt() {
         Topology topology = Topology.parse(
                 "\uFEFF# fat tree\r\n\r\nswitchname=leaf1\tNODES=a[1-2],\\\r\nb1 LinkSpeed=100 # old rack\r\n"
-                        + "  SwitchName = leaf2 Nodes=\"c1\"\nSwitchName=spine1 Switches=leaf[1-2]\nSwitchName=spine2 Switches=leaf[1-2]");
+                        + "  SwitchName = leaf2\u00A0Nodes=\"c1\"\nSwitchName=spine1 Switches=leaf[1-2]\nSwitchName=spine2 Switches=leaf[1-2]");
         assertThat(Stream.of("a2", "b1", "c1", "A2")
                         .map(node -> topology.path(node).orElse("none")))
                 .containsExactly("spine1/leaf1", "spine1/leaf1", "spine1/leaf2", "none");
