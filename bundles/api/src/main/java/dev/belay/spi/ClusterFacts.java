@@ -20,13 +20,15 @@ public record ClusterFacts(
 
     /** A copy of a policy's answer in the JDK's own classes. Throws {@link IllegalArgumentException} if it breaks a rule. */
     public Map<String, List<String>> checked(Map<String, List<String>> answer) {
-        Map<String, Node> byName = new HashMap<>();
+        Map<String, Node> byName = new HashMap<>(2 * nodes.size());
         nodes.forEach(node -> byName.put(node.name(), node));
-        Map<String, List<String>> copy = new HashMap<>();
+        Map<String, List<String>> copy = new HashMap<>(2 * nodes.size());
         answer.forEach((name, chosen) -> {
             List<String> partners = List.copyOf(chosen);
             Node node = byName.get(name);
-            if (node == null || partners.size() > copies || Set.copyOf(partners).size() < partners.size()) {
+            if (node == null
+                    || partners.size() > copies
+                    || (partners.size() > 1 && Set.copyOf(partners).size() < partners.size())) {
                 throw new IllegalArgumentException("it gave '" + name + "' the partners " + partners
                         + ", but a node must be up and have at most " + copies + ", all different");
             }

@@ -23,7 +23,11 @@ public interface ClusterView {
 
         /** Whether this node lends memory and is outside the other's narrowest domain. */
         public boolean canHold(Node other) {
-            return budget > 0 && !name.equals(other.name) && !within(other) && !other.within(this);
+            return budget > 0
+                    && !name.equals(other.name)
+                    && !domain.equals(other.domain)
+                    && !below(other)
+                    && !other.below(this);
         }
 
         /** How many domains, counted from the widest, hold both nodes. */
@@ -41,9 +45,9 @@ public interface ClusterView {
             }
         }
 
-        private boolean within(Node other) {
-            return domain.startsWith(other.domain)
-                    && (domain.length() == other.domain.length() || domain.charAt(other.domain.length()) == '/');
+        private boolean below(Node other) {
+            int end = other.domain.length();
+            return domain.length() > end && domain.charAt(end) == '/' && domain.startsWith(other.domain);
         }
     }
 

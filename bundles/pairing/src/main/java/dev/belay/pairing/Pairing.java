@@ -96,9 +96,11 @@ final class Pairing {
 
     /** Whether the node lacks a partner, and no holder that it lacks shares fewer domains with it than this one. */
     boolean mayAdd(int node, int holder) {
-        return lacksPartner(node)
-                && isNew(node, holder)
-                && shared(node, holder) <= Math.min(outermost(node, 0, 1), outermost(node, lenders.length - 1, -1));
+        if (!lacksPartner(node) || !isNew(node, holder)) {
+            return false;
+        }
+        int shared = shared(node, holder);
+        return shared == 0 || shared <= Math.min(outermost(node, 0, 1), outermost(node, lenders.length - 1, -1));
     }
 
     /** Whether {@code holder} is as far from the node as its present partner. */
