@@ -1,0 +1,170 @@
+package dev.belay.grid;
+
+import dev.belay.api.JobKey;
+import dev.belay.node.CheckpointInfo;
+import dev.belay.node.Claim;
+import dev.belay.node.Grid;
+import dev.belay.node.JobInfo;
+import dev.belay.node.Lease;
+import dev.belay.node.Submission;
+import dev.belay.node.Submission.Attempt;
+import dev.belay.node.Submission.Ending;
+import dev.belay.node.Submission.Phase;
+import dev.belay.runtime.Events;
+import dev.belay.runtime.FaultIndex;
+import dev.belay.runtime.NodeContext;
+import dev.belay.runtime.Policies;
+import dev.belay.runtime.Setting;
+import dev.belay.runtime.Settings;
+import dev.belay.spi.cluster.Member;
+import dev.belay.spi.cluster.Membership;
+import dev.belay.spi.cluster.Subscription;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+
+/**
+ * Places submissions, and recovers those whose attempt has ended or whose node is gone. It acts on the oldest node that
+ * takes jobs, and keeps nothing that its successor would need.
+ */
+@Component(immediate = true)
+public final class Coordinator {
+    /** A boot that this node has never seen may have joined a moment ago. */
+    private static final Duration DOUBT = Duration.ofSeconds(2);
+
+    private static final Duration TIDY_EVERY = Duration.ofMinutes(10);
+
+    private final Settings settings;
+    private final Membership membership;
+    private final Submissions submissions;
+    private final Policies policies;
+    private final FaultIndex faults;
+    private final Events events;
+    private final Loop loop = new Loop("coordinator", this::round);
+    private final List<Subscription> watches;
+
+    /** For each boot with a live attempt, when its absence may be believed. Only the loop uses these. */
+    private final Map<String, Long> believedFrom = new HashMap<>();
+
+    private long tidyAt = System.nanoTime();
+
+    @Activate
+    public Coordinator(
+            @Reference(target = NodeContext.ZOOKEEPER) NodeContext node,
+            @Reference Membership membership,
+            @Reference Submissions submissions,
+            @Reference Policies policies,
+            @Reference FaultIndex faults,
+            @Reference Events events) {
+        this.settings = node.settings();
+        this.membership = membership;
+        this.submissions = submissions;
+        this.policies = policies;
+        this.faults = faults;
+        this.events = events;
+        this.watches = node.self().role() == Member.Role.AGENT
+                ? List.of(membership.watch(loop::request), submissions.watch(loop::request), policies.watch(loop::request))
+                : List.of();
+    }
+
+    @Deactivate
+    public void close() {
+        watches.forEach(Subscription::close);
+        loop.close();
+    }
+
+    private void round() {
+        List<Member> members = membership.members();
+        Optional<String> oldest = members.stream().filter(member -> Offer.of(member).isPresent()).map(Member::boot).findFirst();
+        if (!membership.trusted() || !oldest.equals(Optional.of(membership.self().boot()))) {
+            return;
+        }
+        List<Submission> all = submissions.all().stream().sorted(Comparator.comparing(Submission::updated)).toList();
+        Floor floor = new Floor(members, all, faults.rates());
+        Set<String> up = members.stream().map(Member::boot).collect(Collectors.toSet());
+        believedFrom.keySet().retainAll(all.stream().flatMap(each -> each.live().stream()).map(Attempt::boot).collect(Collectors.toSet()));
+        for (Submission submission : all) {
+            submission.live().filter(attempt -> gone(attempt.boot(), up)).ifPresent(attempt -> loop.attempt(() -> lose(submission, attempt)));
+            if (submission.phase() == Phase.WAITING) {
+                loop.attempt(() -> decide(submission, floor));
+            }
+        }
+        if (System.nanoTime() - tidyAt >= 0) {
+            tidyAt = System.nanoTime() + TIDY_EVERY.toNanos();
+            loop.requestAfter(TIDY_EVERY);
+            all.forEach(submission -> loop.attempt(() -> tidy(submission)));
+        }
+    }
+
+    private boolean gone(String boot, Set<String> up) {
+        long now = System.nanoTime();
+        if (up.contains(boot)) {
+            believedFrom.put(boot, now);
+            return false;
+        }
+        if (believedFrom.putIfAbsent(boot, now + DOUBT.toNanos()) == null) {
+            loop.requestAfter(DOUBT);
+        }
+        return now - Objects.requireNonNull(believedFrom.get(boot)) >= 0 && membership.trusted();
+    }
+
+    /** An attempt that had not started costs the job no retry. */
+    private void lose(Submission submission, Attempt attempt) {
+        Ending ending = submission.phase() == Phase.RUNNING ? Ending.LOST : Ending.STOPPED;
+        submissions.swap(submission, Submissions.over(submission, ending, attempt.node() + " is gone"));
+    }
+
+    private void decide(Submission waiting, Floor floor) {
+        JobKey key = JobKey.of(waiting.job());
+        Optional<JobInfo> job = submissions.jobs().find(key);
+        if (waiting.result() != null && waiting.result().ending() == Ending.DONE) {
+            // The outputs were stored, and the attempt ended before it could say so.
+            if (job.filter(info -> info.status() != JobInfo.Status.DONE).isPresent()) {
+                try (Lease lease = submissions.jobs().claim(Claim.of(key, Claim.Start.ADOPT, Claim.Flag.TAKE_OVER))) {
+                    if (!lease.grant().finished()) {
+                        lease.finish(OptionalLong.empty());
+                    }
+                }
+            }
+            submissions.swap(waiting, waiting.in(Phase.DONE, ""));
+            return;
+        }
+        long sequence = job.stream().flatMap(info -> info.checkpoints().stream()).mapToLong(CheckpointInfo::sequence).max().orElse(0);
+        Planner.Step step = new Planner(floor, policies::recover).plan(waiting, sequence);
+        if (!step.next().equals(waiting) && submissions.swap(waiting, step.next())) {
+            floor.count(step.next());
+            events.record(step.kind(), step.node(), "job '" + waiting.job() + "': " + step.next().note());
+        }
+    }
+
+    /** Forgets what has long ended, and keeps the inputs of a long job from expiring as abandoned. */
+    private void tidy(Submission submission) {
+        Instant now = Instant.now();
+        if (submission.ended()) {
+            Duration kept = settings.duration(submission.uncollected() ? Setting.ABANDONED_EXPIRY : Setting.FINISHED_EXPIRY);
+            if (submission.updated().plus(kept).isBefore(now)) {
+                submissions.swap(submission.job(), Optional.of(submission), Optional.empty());
+            }
+            return;
+        }
+        JobKey inputs = Submissions.key(Grid.Parcel.INPUTS, submission.id());
+        Instant stale = now.minus(settings.duration(Setting.ABANDONED_EXPIRY).dividedBy(2));
+        if (submissions.jobs().find(inputs).filter(parcel -> parcel.updated().isBefore(stale)).isPresent()) {
+            try (Lease lease = submissions.jobs().claim(Claim.of(inputs, Claim.Start.RESUME_ONLY, Claim.Flag.HIDDEN))) {
+                lease.suspend();
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.belay.grid;
+
+import dev.belay.node.Submission;
+import dev.belay.node.Submission.Needs;
+import dev.belay.runtime.Sizes;
+import dev.belay.spi.FaultModel;
+import dev.belay.spi.Incident.Candidate;
+import dev.belay.spi.cluster.Member;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The nodes that take jobs, and what each has been given, during one round of the coordinator's. */
+final class Floor {
+    private final Map<String, Offer> offers = new LinkedHashMap<>();
+    private final Map<String, List<Needs>> given = new HashMap<>();
+    private final FaultModel.Rates rates;
+
+    /** Of two boots of one name, the older is dead and not yet timed out, so the newer counts. */
+    Floor(List<Member> members, List<Submission> submissions, FaultModel.Rates rates) {
+        this.rates = rates;
+        members.stream().flatMap(member -> Offer.of(member).stream()).forEach(offer -> offers.put(offer.member().name(), offer));
+        submissions.forEach(this::count);
+    }
+
+    void count(Submission submission) {
+        submission.live().ifPresent(attempt ->
+                given.computeIfAbsent(attempt.boot(), boot -> new ArrayList<>()).add(submission.request().needs()));
+    }
+
+    List<Candidate> candidates(Needs needs) {
+        return offers.values().stream()
+                .filter(offer -> offer.meets(needs, given(offer)))
+                .map(offer -> new Candidate(
+                        offer.member().name(), offer.member().domain(), rates.faultIndex(offer.member().name()), given(offer).size()))
+                .toList();
+    }
+
+    /** Weighs load against faults: a job shares its node, and loses time with the root of the fault rate. */
+    Optional<Candidate> best(Needs needs) {
+        return candidates(needs).stream()
+                .min(Comparator.<Candidate>comparingDouble(node -> Math.sqrt(node.faultIndex()) * (node.load() + 1))
+                        .thenComparing(Candidate::node));
+    }
+
+    Optional<Member> member(String name) {
+        return Optional.ofNullable(offers.get(name)).map(Offer::member);
+    }
+
+    /** Why a job that has no candidate waits. */
+    String lack(Needs needs) {
+        List<String> wanted = new ArrayList<>();
+        needs.labels().forEach(label -> wanted.add("the label '" + label + "'"));
+        if (needs.cpus() > 0) {
+            wanted.add(needs.cpus() + (needs.cpus() == 1 ? " processor" : " processors"));
+        }
+        if (needs.memory() > 0) {
+            wanted.add(Sizes.format(needs.memory()) + " of memory");
+        }
+        if (wanted.isEmpty()) {
+            return "no node takes it";
+        }
+        boolean busy = offers.values().stream().anyMatch(offer -> offer.meets(needs, List.of()));
+        return "no node that is up has " + String.join(" and ", wanted) + (busy ? " to spare" : "");
+    }
+
+    private List<Needs> given(Offer offer) {
+        return given.getOrDefault(offer.member().boot(), List.of());
+    }
+}

@@ -1,0 +1,36 @@
+package dev.belay.grid;
+
+import dev.belay.node.Grid;
+import dev.belay.runtime.Caller;
+import dev.belay.runtime.Desk;
+import dev.belay.runtime.Events;
+import dev.belay.runtime.Policies;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Serves {@link Grid} to operators. */
+@Component(service = Desk.class)
+public final class GridDesk implements Desk<Grid> {
+    private final Submissions submissions;
+    private final Policies policies;
+    private final Events events;
+
+    @Activate
+    public GridDesk(@Reference Submissions submissions, @Reference Policies policies, @Reference Events events) {
+        this.submissions = submissions;
+        this.policies = policies;
+        this.events = events;
+    }
+
+    @Override
+    public Class<Grid> type() {
+        return Grid.class;
+    }
+
+    @Override
+    public Grid open(Caller caller) {
+        caller.requireOperator("submit commands");
+        return new OperatorGrid(submissions, policies, events, caller.user());
+    }
+}

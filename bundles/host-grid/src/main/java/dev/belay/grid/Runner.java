@@ -1,0 +1,174 @@
+package dev.belay.grid;
+
+import dev.belay.node.JobInfo;
+import dev.belay.api.JobKey;
+import dev.belay.api.BelayException;
+import dev.belay.node.Submission;
+import dev.belay.node.Submission.Attempt;
+import dev.belay.node.Submission.Ending;
+import dev.belay.node.Submission.Phase;
+import dev.belay.node.Submission.Result;
+import dev.belay.runtime.Drain;
+import dev.belay.runtime.Folders;
+import dev.belay.runtime.Ids;
+import dev.belay.runtime.NodeContext;
+import dev.belay.runtime.Setting;
+import dev.belay.runtime.Settings;
+import dev.belay.spi.cluster.Member;
+import dev.belay.spi.cluster.Membership;
+import dev.belay.spi.cluster.Subscription;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes this agent's task processes match the attempts that the ledger gives it. It drains before the core does. */
+@Component(immediate = true, service = Drain.class, property = "service.ranking:Integer=100")
+public final class Runner implements Drain {
+    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+
+    private final NodeContext node;
+    private final Membership membership;
+    private final Submissions submissions;
+    private final Path folder;
+    private final Loop loop = new Loop("runner", this::round);
+    private final List<Subscription> watches = new ArrayList<>();
+
+    /** By token. */
+    private final Map<String, Task> tasks = new ConcurrentHashMap<>();
+
+    /** When each assigned attempt's delay is over, by token. Only the loop uses it. */
+    private final Map<String, Long> dueAt = new HashMap<>();
+
+    private volatile boolean draining;
+
+    @Activate
+    public Runner(
+            @Reference(target = NodeContext.ZOOKEEPER) NodeContext node,
+            @Reference Membership membership,
+            @Reference Submissions submissions) throws IOException {
+        this.node = node;
+        this.membership = membership;
+        this.submissions = submissions;
+        Settings settings = node.settings();
+        this.folder = (settings.isSet(Setting.GRID_DIR) ? settings.path(Setting.GRID_DIR) : settings.home().resolve("grid"))
+                .resolve("jobs-" + Ids.of(node.self().name()).substring(0, 12));
+        if (node.self().role() == Member.Role.AGENT) {
+            Folders.names(folder).forEach(this::remove);
+            watches.add(submissions.watch(loop::request));
+            Offer.advertise(membership, settings);
+        }
+    }
+
+    @Override
+    public void drain() {
+        if (watches.isEmpty() || draining) {
+            return;
+        }
+        draining = true;
+        Offer.withdraw(membership);
+        tasks.values().forEach(Task::stop);
+        long deadline = System.nanoTime() + Task.GRACE.plus(node.settings().duration(Setting.DETECTION_TIMEOUT)).toNanos();
+        loop.requestAfter(Task.GRACE);
+        while (!tasks.isEmpty() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+        }
+    }
+
+    @Deactivate
+    public void close() {
+        drain();
+        watches.forEach(Subscription::close);
+        loop.close();
+        tasks.values().forEach(task -> task.process().destroyForcibly());
+    }
+
+    private void round() {
+        tasks.forEach((token, task) -> loop.attempt(() -> tend(token, task)));
+        Set<String> mine = new HashSet<>();
+        for (Submission submission : submissions.all()) {
+            submission.live()
+                    .filter(attempt -> attempt.boot().equals(node.self().boot()) && !tasks.containsKey(attempt.token()))
+                    .ifPresent(attempt -> {
+                        mine.add(attempt.token());
+                        loop.attempt(() -> start(submission, attempt));
+                    });
+        }
+        dueAt.keySet().retainAll(mine);
+    }
+
+    private void start(Submission submission, Attempt attempt) {
+        String job = submission.job();
+        String token = attempt.token();
+        if (draining || (submission.phase() == Phase.RUNNING && !dueAt.containsKey(token))) {
+            submissions.during(job, token, live -> Submissions.over(live, Ending.STOPPED, attempt.node() + " stopped it"));
+            return;
+        }
+        if (dueAt.putIfAbsent(token, System.nanoTime() + attempt.delay().toNanos()) == null && !attempt.delay().isZero()) {
+            loop.requestAfter(attempt.delay());
+        }
+        if (System.nanoTime() - Objects.requireNonNull(dueAt.get(token)) < 0
+                || !submissions.during(job, token, live -> live.in(Phase.RUNNING, live.note()))) {
+            return;
+        }
+        try {
+            Task task = new Task(submission, token, folder.resolve(token), node);
+            tasks.put(token, task);
+            task.whenEnded(loop::request);
+        } catch (IOException | BelayException | IllegalArgumentException e) {
+            remove(token);
+            submissions.during(job, token, live -> Submissions.over(live, Ending.FAILED, attempt.node() + " cannot start it: " + e.getMessage()));
+        }
+    }
+
+    private void tend(String token, Task task) {
+        if (!task.process().isAlive()) {
+            submissions.during(task.job(), token, live -> conclude(live, token, task));
+            remove(token);
+            tasks.remove(token);
+            return;
+        }
+        task.killIfOverdue();
+        if ((draining || submissions.find(task.job()).filter(found -> found.runs(token)).isEmpty()) && task.stop()) {
+            loop.requestAfter(Task.GRACE);
+        }
+    }
+
+    private Submission conclude(Submission live, String token, Task task) {
+        String name = node.self().name();
+        Optional<Result> result = Optional.ofNullable(live.result()).filter(own -> own.token().equals(token));
+        if (result.filter(own -> own.ending() == Ending.DONE).isPresent()
+                && submissions.jobs().find(JobKey.of(live.job())).filter(job -> job.status() == JobInfo.Status.DONE).isPresent()) {
+            return Submissions.over(live, Ending.DONE, "").in(Phase.DONE, "");
+        }
+        if (draining) {
+            return Submissions.over(live, Ending.STOPPED, name + " stopped");
+        }
+        return result.map(own -> Submissions.over(live, own.ending(), own.message()))
+                .orElseGet(() -> Submissions.over(
+                        live, Ending.FAILED, "its task on " + name + " ended with status " + task.process().exitValue() + task.lastWords()));
+    }
+
+    private void remove(String token) {
+        try {
+            Folders.deleteTree(folder.resolve(token));
+        } catch (IOException e) {
+            LOG.warn("cannot remove the job folder {}: {}", folder.resolve(token), e.toString());
+        }
+    }
+}

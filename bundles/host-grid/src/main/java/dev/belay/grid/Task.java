@@ -1,0 +1,96 @@
+package dev.belay.grid;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.belay.node.Claim;
+import dev.belay.node.Grid;
+import dev.belay.node.Submission;
+import dev.belay.runtime.Invocation;
+import dev.belay.runtime.NodeContext;
+import dev.belay.runtime.PrivateFiles;
+import dev.belay.runtime.Setting;
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.OptionalLong;
+
+/** One attempt's {@code belay grid task} process, in a folder of its own. It ends itself if this process dies. */
+final class Task {
+    /** How long a program has to end after TERM. */
+    static final Duration GRACE = Duration.ofSeconds(30);
+
+    private static final int TAIL_BYTES = 400;
+
+    private final String job;
+    private final Path folder;
+    private final Process process;
+    private OptionalLong killAt = OptionalLong.empty();
+
+    Task(Submission submission, String token, Path folder, NodeContext node) throws IOException {
+        this.job = submission.job();
+        this.folder = folder;
+        PrivateFiles.folder(folder.resolve(Grid.STREAMS));
+        ProcessBuilder builder = Invocation.command("grid", "task", "--attempt=" + token, "--agent=" + ProcessHandle.current().pid())
+                .directory(folder.toFile())
+                .redirectInput(new File("/dev/null"))
+                .redirectOutput(Redirect.appendTo(stream("stdout")))
+                .redirectError(Redirect.appendTo(stream("stderr")));
+        if (submission.request().start() == Claim.Start.ADOPT && !submission.tally().begun()) {
+            builder.command().add("--adopt");
+        }
+        builder.command().addAll(submission.request().arguments());
+        builder.environment().putAll(submission.request().environment());
+        builder.environment().put("BELAY_HOME", node.settings().home().toString());
+        builder.environment().put(Setting.NODE_NAME.variable(), node.self().name());
+        this.process = builder.start();
+    }
+
+    String job() {
+        return job;
+    }
+
+    Process process() {
+        return process;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // the listener throws nothing
+    void whenEnded(Runnable listener) {
+        process.onExit().thenRun(listener);
+    }
+
+    /** Asks it to suspend the job; true the first time. */
+    synchronized boolean stop() {
+        if (killAt.isPresent()) {
+            return false;
+        }
+        killAt = OptionalLong.of(System.nanoTime() + GRACE.toNanos());
+        process.destroy();
+        return true;
+    }
+
+    /** Kills it if its grace is over, and its guard then kills the program. */
+    synchronized void killIfOverdue() {
+        if (killAt.isPresent() && System.nanoTime() - killAt.getAsLong() >= 0) {
+            process.destroyForcibly();
+        }
+    }
+
+    /** The last line on its standard error, for when it ended without a report. */
+    String lastWords() {
+        try (RandomAccessFile file = new RandomAccessFile(stream("stderr"), "r")) {
+            byte[] tail = new byte[(int) Math.min(TAIL_BYTES, file.length())];
+            file.seek(file.length() - tail.length);
+            file.readFully(tail);
+            return new String(tail, UTF_8).lines().reduce("", (earlier, later) -> ": " + later);
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    private File stream(String name) {
+        return folder.resolve(Grid.STREAMS).resolve(name).toFile();
+    }
+}

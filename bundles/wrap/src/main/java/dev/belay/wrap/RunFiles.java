@@ -1,0 +1,34 @@
+package dev.belay.wrap;
+
+import dev.belay.runtime.Setting;
+import dev.belay.runtime.Settings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/** A run's files as {@link Run} sorts them, for a host that carries the job to another folder. */
+public final class RunFiles {
+    private final JobFolder folder;
+    private final Inputs inputs;
+
+    /** Checks the patterns. */
+    public RunFiles(RunSpec spec, Settings settings) {
+        folder = new JobFolder(spec, List.of(settings.home(), settings.path(Setting.DISK_DIR), settings.path(Setting.KEY_FILE)), message -> {});
+        inputs = new Inputs(spec, folder);
+    }
+
+    /** The existing files that the command and the resume line name, as they spell them. */
+    public Set<String> named() {
+        return inputs.named().keySet();
+    }
+
+    /** Whether there are state files. */
+    public boolean hasState() {
+        return !folder.stateFiles().isEmpty();
+    }
+
+    /** Whether a file may be an input: it is neither state, appended nor excluded. */
+    public boolean readOnly(Path absolute) {
+        return folder.readOnly(absolute);
+    }
+}

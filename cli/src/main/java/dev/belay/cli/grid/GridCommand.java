@@ -1,0 +1,43 @@
+package dev.belay.cli.grid;
+
+import dev.belay.api.JobKey;
+import dev.belay.cli.shared.Home;
+import dev.belay.cli.shared.Output;
+import dev.belay.cli.shared.TextTable;
+import dev.belay.node.Grid;
+import dev.belay.node.Submission;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code belay grid}. */
+@Command(name = "grid", description = "List, collect or cancel submitted jobs.", subcommands = TaskCommand.class)
+public final class GridCommand {
+    @Command(description = "Show the submitted jobs.")
+    void list(@Mixin Output output) {
+        try (GridLink link = new GridLink(Home::settings)) {
+            List<Summary> jobs = link.grid().list().stream().map(Summary::of).toList();
+            TextTable table = new TextTable("JOB", "STATUS", "NODE", "USER", "EXIT", "COLLECTED", "NOTE");
+            jobs.forEach(job -> table.row(job.id(), job.status(), job.node(), job.user(), job.exit(), job.collected() ? "yes" : "no", job.note()));
+            output.print(jobs, table::toString);
+        }
+    }
+
+    @Command(description = "Wait for a job, bring its outputs into this folder, and exit as the program did.")
+    int collect(@Parameters(paramLabel = "JOB") JobKey job, @Mixin Output output) {
+        try (GridLink link = new GridLink(Home::settings)) {
+            Submission submission = link.grid().find(job.name()).orElseThrow(() -> Grid.notFound(job.name()));
+            return new Collector(link, Path.of("").toAbsolutePath(), output).collect(submission);
+        }
+    }
+
+    @Command(description = "Stop a job. Its checkpoints stay, so submitting it again resumes it.")
+    void cancel(@Parameters(paramLabel = "JOB") JobKey job) {
+        try (GridLink link = new GridLink(Home::settings)) {
+            link.grid().cancel(job.name());
+            GridLink.say("job '" + job + "' is cancelled");
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package dev.belay.cli.grid;
+
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
+import dev.belay.api.Level;
+import dev.belay.cli.run.RunOptions;
+import dev.belay.cli.run.SignalRelay;
+import dev.belay.cli.shared.Home;
+import dev.belay.client.agent.Agents;
+import dev.belay.client.agent.Sockets;
+import dev.belay.node.Claim;
+import dev.belay.node.Download;
+import dev.belay.node.Grid;
+import dev.belay.node.Lease;
+import dev.belay.node.Node;
+import dev.belay.node.Submission;
+import dev.belay.node.Submission.Ending;
+import dev.belay.runtime.Setting;
+import dev.belay.runtime.Settings;
+import dev.belay.runtime.Threads;
+import dev.belay.wrap.Result;
+import dev.belay.wrap.Run;
+import dev.belay.wrap.RunSpec;
+import dev.belay.wrap.files.FileRestorer;
+import dev.belay.wrap.files.FileSaver;
+import dev.belay.wrap.files.Selection;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** One attempt at a submitted job, which an agent starts in a fresh folder: {@code belay run} between two parcels. */
+@Command(name = "task", hidden = true)
+final class TaskCommand implements Callable<Integer> {
+    private static final Duration AGENT_CHECK = Duration.ofMillis(100);
+    private static final Duration STORE_AGAIN = Duration.ofSeconds(5);
+    private static final Set<Reason> FINAL = Set.of(Reason.CHANGED, Reason.ORPHANED, Reason.LOST, Reason.DAMAGED, Reason.NOT_FOUND);
+
+    @Option(names = "--attempt", required = true)
+    private String token = "";
+
+    @Option(names = "--agent", required = true)
+    private long agent;
+
+    @Option(names = "--output")
+    private List<String> outputs = new ArrayList<>();
+
+    @Mixin
+    private RunOptions options = new RunOptions();
+
+    private String job = "";
+
+    @Override
+    public Integer call() {
+        Threads.named("agent-watch").newThread(this::dieWithAgent).start();
+        Settings home = Home.settings();
+        String name = home.text(Setting.NODE_NAME);
+        Settings settings = home.with(Setting.AGENT_SOCKET, Sockets.of(home, name).toString());
+        RunSpec spec = withStreams(options.toSpec(Path.of("").toAbsolutePath()));
+        job = spec.job().orElseThrow().name();
+        try (Node node = connect(settings)) {
+            Grid grid = node.service(Grid.class);
+            try {
+                run(node, grid, spec, settings, name);
+            } catch (BelayException e) {
+                Ending ending = FINAL.contains(e.reason())
+                        ? Ending.REFUSED
+                        : e.reason() == Reason.SUPERSEDED ? Ending.STOPPED : Ending.FAILED;
+                grid.report(job, new Submission.Result(token, ending, 1, "on " + name + ": " + e.getMessage(), false));
+            }
+        }
+        return 0;
+    }
+
+    private void run(Node node, Grid grid, RunSpec spec, Settings settings, String name) {
+        Submission submission = grid.find(job).filter(found -> found.runs(token))
+                .orElseThrow(() -> new BelayException(Reason.SUPERSEDED, "job '" + job + "' has moved on"));
+        try (Download inputs = grid.unpack(Grid.Parcel.INPUTS, submission.id())) {
+            FileRestorer.restore(inputs, spec.folder());
+        }
+        Harvest harvest = new Harvest(spec, outputs);
+        grid.progress(job, token, false, submission.note());
+        Run run = new Run(spec, settings, GridLink::say);
+        Result result = run.flags(Claim.Flag.AGAIN, Claim.Flag.TAKE_OVER)
+                .beforeStart(() -> {
+                    grid.progress(job, token, true, submission.note());
+                    SignalRelay.install(run);
+                })
+                .beforeFinish(() -> deliver(grid, harvest.select(true)))
+                .execute(node);
+        String exit = "exit status " + result.status() + " on " + name;
+        switch (result.ending()) {
+            case DONE -> {}
+            case SUPERSEDED -> throw new BelayException(Reason.SUPERSEDED, "another attempt took the job over");
+            case FAILED, SUSPENDED -> {
+                boolean unfinished = result.status() == 0;
+                boolean stored = result.ending() == Result.Ending.FAILED && tryToStore(grid, harvest.select(false));
+                grid.report(job, new Submission.Result(
+                        token, unfinished ? Ending.UNFINISHED : Ending.FAILED, result.status(), unfinished ? exit + " with work left" : exit, stored));
+            }
+        }
+    }
+
+    /** The folder holds the only copy of finished work, so this waits out a full disk or an outage. */
+    private void deliver(Grid grid, Selection files) {
+        while (true) {
+            try {
+                store(grid, files);
+                grid.report(job, new Submission.Result(token, Ending.DONE, 0, "", true));
+                return;
+            } catch (BelayException e) {
+                if (e.reason() != Reason.NOT_STORED && e.reason() != Reason.UNREACHABLE) {
+                    throw e;
+                }
+                tell(grid, "its outputs wait in " + files.folder() + ": " + e.getMessage());
+                GridLink.pause(STORE_AGAIN);
+                if (reported(grid)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /** Whether a report that seemed to fail has landed, in which case its parcels must stay as they are. */
+    private boolean reported(Grid grid) {
+        while (true) {
+            try {
+                return grid.find(job).map(Submission::result).filter(result -> result.token().equals(token)).isPresent();
+            } catch (BelayException e) {
+                if (e.reason() != Reason.UNREACHABLE) {
+                    throw e;
+                }
+                GridLink.pause(STORE_AGAIN);
+            }
+        }
+    }
+
+    private void tell(Grid grid, String note) {
+        try {
+            grid.progress(job, token, true, note);
+        } catch (BelayException e) {
+            if (e.reason() != Reason.UNREACHABLE) {
+                throw e;
+            }
+        }
+    }
+
+    private boolean tryToStore(Grid grid, Selection files) {
+        try {
+            store(grid, files);
+            return true;
+        } catch (BelayException | UncheckedIOException e) {
+            return false;
+        }
+    }
+
+    private void store(Grid grid, Selection files) {
+        try (Lease lease = grid.pack(Grid.Parcel.OUTPUTS, token)) {
+            FileSaver.save(lease, files, Level.DURABLE);
+            lease.suspend();
+        }
+        try (Lease lease = grid.pack(Grid.Parcel.STREAMS, token)) {
+            Streams.save(lease);
+            lease.suspend();
+        }
+    }
+
+    /** An agent that is given a job while it starts opens its socket a moment later. */
+    private static Node connect(Settings settings) {
+        Optional<Node> node = Agents.connect(settings);
+        while (node.isEmpty()) {
+            GridLink.pause(AGENT_CHECK);
+            node = Agents.connect(settings);
+        }
+        return node.get();
+    }
+
+    /** The program's guard takes its whole tree with this process. */
+    private void dieWithAgent() {
+        while (ProcessHandle.current().parent().filter(parent -> parent.pid() == agent).isPresent()) {
+            GridLink.pause(AGENT_CHECK);
+        }
+        Runtime.getRuntime().halt(1);
+    }
+
+    /** A job that has checkpoints keeps its standard output and error in them, so those go on where they left off. */
+    private static RunSpec withStreams(RunSpec spec) {
+        if (spec.state().isEmpty() && spec.append().isEmpty()) {
+            return spec;
+        }
+        return new RunSpec(
+                spec.folder(), spec.command(), spec.job(), spec.state(),
+                Stream.concat(spec.append().stream(), Streams.FILES.stream()).toList(),
+                spec.input(), spec.exclude(), spec.resume(), spec.marker(), spec.check(), spec.settle(), spec.keep(),
+                spec.doneWhen(), spec.policy(), spec.start(), spec.retries());
+    }
+}

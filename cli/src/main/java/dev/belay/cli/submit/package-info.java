@@ -1,0 +1,5 @@
+/** {@code belay submit}. */
+@NullMarked
+package dev.belay.cli.submit;
+
+import org.jspecify.annotations.NullMarked;
