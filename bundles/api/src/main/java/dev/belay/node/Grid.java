@@ -53,12 +53,8 @@ public interface Grid {
     /** Notes that the result of the submission {@code id} was fetched, so it may expire. */
     void collected(String job, String id);
 
-    /**
-     * For an attempt under way. Fails as {@code SUPERSEDED} unless it is the live one.
-     *
-     * @param begun whether it has got as far as starting the program
-     */
-    void progress(String job, String token, boolean begun, String note);
+    /** For an attempt that is held up. Fails as {@code SUPERSEDED} unless it is the live one. */
+    void note(String job, String token, String note);
 
     /** For an attempt at its end. Fails as {@code SUPERSEDED} unless it is the live one. */
     void report(String job, Submission.Result result);

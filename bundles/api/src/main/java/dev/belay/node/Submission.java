@@ -87,10 +87,9 @@ public record Submission(
      * What has happened so far.
      *
      * @param failures since the job's checkpoint {@code sequence}; {@code losses} of them were a node's
-     * @param begun whether the program has ever been started
      * @param collected whether the result has been fetched
      */
-    public record Tally(int failures, int losses, long sequence, boolean begun, boolean collected) {}
+    public record Tally(int failures, int losses, long sequence, boolean collected) {}
 
     public String job() {
         return request.job();

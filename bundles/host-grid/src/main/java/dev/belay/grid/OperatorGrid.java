@@ -50,7 +50,7 @@ record OperatorGrid(Submissions submissions, Policies policies, Events events, S
                 }
                 prepare(request);
                 submissions.swap(job, found, Optional.of(new Submission(
-                        id, user, request, Phase.WAITING, null, null, new Tally(0, 0, 0, false, false), "", Instant.now())));
+                        id, user, request, Phase.WAITING, null, null, new Tally(0, 0, 0, false), "", Instant.now())));
             }
         } catch (BelayException e) {
             if (e.reason() != Reason.UNREACHABLE) {
@@ -92,16 +92,13 @@ record OperatorGrid(Submissions submissions, Policies policies, Events events, S
     public void collected(String job, String id) {
         find(job).filter(found -> found.id().equals(id)).ifPresent(found -> {
             Tally old = found.tally();
-            submissions.swap(found, found.with(new Tally(old.failures(), old.losses(), old.sequence(), old.begun(), true)));
+            submissions.swap(found, found.with(new Tally(old.failures(), old.losses(), old.sequence(), true)));
         });
     }
 
     @Override
-    public void progress(String job, String token, boolean begun, String note) {
-        during(job, token, live -> {
-            Tally old = live.tally();
-            return live.with(new Tally(old.failures(), old.losses(), old.sequence(), old.begun() || begun, false)).in(live.phase(), note);
-        });
+    public void note(String job, String token, String note) {
+        during(job, token, live -> live.in(live.phase(), note));
     }
 
     @Override

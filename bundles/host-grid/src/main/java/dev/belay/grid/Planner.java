@@ -38,7 +38,7 @@ final class Planner {
         boolean progressed = sequence > before.sequence();
         if (last == null || ending == null || (ending == Ending.UNFINISHED && progressed)) {
             return floor.best(waiting.request().needs())
-                    .map(best -> assign(waiting.with(new Tally(0, 0, sequence, before.begun(), false)), best.node(), Duration.ZERO, "placed", ""))
+                    .map(best -> assign(waiting.with(new Tally(0, 0, sequence, false)), best.node(), Duration.ZERO, "placed", ""))
                     .orElseGet(() -> stay(waiting));
         }
         if (ending == Ending.REFUSED) {
@@ -48,7 +48,6 @@ final class Planner {
                 (progressed ? 0 : before.failures()) + (ending == Ending.STOPPED ? 0 : 1),
                 (progressed ? 0 : before.losses()) + (ending == Ending.LOST ? 1 : 0),
                 sequence,
-                before.begun(),
                 false);
         return handlers.apply(incident(waiting, last, ending, tally))
                 .map(answer -> follow(waiting, tally, last, answer))

@@ -2,7 +2,6 @@ package dev.belay.grid;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.belay.node.Claim;
 import dev.belay.node.Grid;
 import dev.belay.node.Submission;
 import dev.belay.runtime.Invocation;
@@ -38,9 +37,6 @@ final class Task {
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(Redirect.appendTo(stream("stdout")))
                 .redirectError(Redirect.appendTo(stream("stderr")));
-        if (submission.request().start() == Claim.Start.ADOPT && !submission.tally().begun()) {
-            builder.command().add("--adopt");
-        }
         builder.command().addAll(submission.request().arguments());
         builder.environment().putAll(submission.request().environment());
         builder.environment().put("BELAY_HOME", node.settings().home().toString());

@@ -81,19 +81,14 @@ final class TaskCommand implements Callable<Integer> {
     }
 
     private void run(Node node, Grid grid, RunSpec spec, Settings settings, String name) {
-        Submission submission = grid.find(job).filter(found -> found.runs(token))
-                .orElseThrow(() -> new BelayException(Reason.SUPERSEDED, "job '" + job + "' has moved on"));
-        try (Download inputs = grid.unpack(Grid.Parcel.INPUTS, submission.id())) {
+        try (Download inputs = grid.unpack(Grid.Parcel.INPUTS, requireLive(grid).id())) {
             FileRestorer.restore(inputs, spec.folder());
         }
         Harvest harvest = new Harvest(spec, outputs);
-        grid.progress(job, token, false, submission.note());
-        Run run = new Run(spec, settings, GridLink::say);
-        Result result = run.flags(Claim.Flag.AGAIN, Claim.Flag.TAKE_OVER)
-                .beforeStart(() -> {
-                    grid.progress(job, token, true, submission.note());
-                    SignalRelay.install(run);
-                })
+        // The inputs may have taken long, and the claim takes the job from whoever has it.
+        requireLive(grid);
+        Result result = SignalRelay.attach(new Run(spec, settings, GridLink::say))
+                .flags(Claim.Flag.AGAIN, Claim.Flag.TAKE_OVER)
                 .beforeFinish(() -> deliver(grid, harvest.select(true)))
                 .execute(node);
         String exit = "exit status " + result.status() + " on " + name;
@@ -107,6 +102,11 @@ final class TaskCommand implements Callable<Integer> {
                         token, unfinished ? Ending.UNFINISHED : Ending.FAILED, result.status(), unfinished ? exit + " with work left" : exit, stored));
             }
         }
+    }
+
+    private Submission requireLive(Grid grid) {
+        return grid.find(job).filter(found -> found.runs(token))
+                .orElseThrow(() -> new BelayException(Reason.SUPERSEDED, "job '" + job + "' has moved on"));
     }
 
     /** The folder holds the only copy of finished work, so this waits out a full disk or an outage. */
@@ -145,7 +145,7 @@ final class TaskCommand implements Callable<Integer> {
 
     private void tell(Grid grid, String note) {
         try {
-            grid.progress(job, token, true, note);
+            grid.note(job, token, note);
         } catch (BelayException e) {
             if (e.reason() != Reason.UNREACHABLE) {
                 throw e;

@@ -82,7 +82,7 @@ public final class SubmitCommand implements Callable<Integer> {
         String job = spec.key(System.getenv()).name();
         List<String> arguments = new ArrayList<>(List.of("--job=" + job));
         outputs.forEach(pattern -> arguments.add("--output=" + pattern));
-        arguments.addAll(options.arguments("--job", "--retries", "--adopt", "--from-scratch"));
+        arguments.addAll(options.arguments("--job", "--retries", "--from-scratch"));
         int retries = options.hasRetries() ? spec.retries() : USUAL_RETRIES;
         Submission.Request request = new Submission.Request(
                 job,

@@ -1,0 +1,5 @@
+/** {@code belay demo}. */
+@NullMarked
+package dev.belay.cli.demo;
+
+import org.jspecify.annotations.NullMarked;
