@@ -1,7 +1,7 @@
 package dev.belay.node;
 
-import dev.belay.api.BelayException.Reason;
 import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
 import java.util.List;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;

@@ -1,11 +1,11 @@
 package dev.belay.node;
 
-import java.util.Optional;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * Names a process well enough that another on the same machine can tell that it is gone.
@@ -32,7 +32,8 @@ public record ProcessId(String scope, long pid, long started) {
     /** The process that has this id now, unless there is none or the system does not tell. */
     public static Optional<ProcessId> of(long pid) {
         try {
-            return Optional.of(new ProcessId(current().scope, pid, startOf(pid))).filter(found -> found.started >= 0);
+            return Optional.of(new ProcessId(current().scope, pid, startOf(pid)))
+                    .filter(found -> found.started >= 0);
         } catch (IOException e) {
             return Optional.empty();
         }

@@ -73,7 +73,12 @@ public record Submission(
     public record Needs(List<String> labels, int cpus, long memory) {}
 
     /** One start on one boot of a node, after {@code delay}. {@code ending} is null until it is over. */
-    public record Attempt(String token, String node, String boot, Duration delay, @Nullable Ending ending) {}
+    public record Attempt(
+            String token,
+            String node,
+            String boot,
+            Duration delay,
+            @Nullable Ending ending) {}
 
     /**
      * An attempt's own account of its end.

@@ -1,10 +1,10 @@
 package dev.belay.runtime;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Who calls. An operator is the node's own user, or is named in {@code agent.operators}. */
 public record Caller(String user, boolean operator) {

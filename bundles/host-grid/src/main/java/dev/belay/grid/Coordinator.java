@@ -75,7 +75,10 @@ public final class Coordinator {
         this.faults = faults;
         this.events = events;
         this.watches = node.self().role() == Member.Role.AGENT
-                ? List.of(membership.watch(loop::request), submissions.watch(loop::request), policies.watch(loop::request))
+                ? List.of(
+                        membership.watch(loop::request),
+                        submissions.watch(loop::request),
+                        policies.watch(loop::request))
                 : List.of();
     }
 
@@ -87,16 +90,30 @@ public final class Coordinator {
 
     private void round() {
         List<Member> members = membership.members();
-        Optional<String> oldest = members.stream().filter(member -> Offer.of(member).isPresent()).map(Member::boot).findFirst();
-        if (!membership.trusted() || !oldest.equals(Optional.of(membership.self().boot()))) {
+        Optional<String> oldest = members.stream()
+                .filter(member -> Offer.of(member).isPresent())
+                .map(Member::boot)
+                .findFirst();
+        if (!membership.trusted()
+                || !oldest.equals(Optional.of(membership.self().boot()))) {
             return;
         }
-        List<Submission> all = submissions.all().stream().sorted(Comparator.comparing(Submission::updated)).toList();
+        List<Submission> all = submissions.all().stream()
+                .sorted(Comparator.comparing(Submission::updated))
+                .toList();
         Floor floor = new Floor(members, all, faults.rates());
         Set<String> up = members.stream().map(Member::boot).collect(Collectors.toSet());
-        believedFrom.keySet().retainAll(all.stream().flatMap(each -> each.live().stream()).map(Attempt::boot).collect(Collectors.toSet()));
+        believedFrom
+                .keySet()
+                .retainAll(all.stream()
+                        .flatMap(each -> each.live().stream())
+                        .map(Attempt::boot)
+                        .collect(Collectors.toSet()));
         for (Submission submission : all) {
-            submission.live().filter(attempt -> gone(attempt.boot(), up)).ifPresent(attempt -> loop.attempt(() -> lose(submission, attempt)));
+            submission
+                    .live()
+                    .filter(attempt -> gone(attempt.boot(), up))
+                    .ifPresent(attempt -> loop.attempt(() -> lose(submission, attempt)));
             if (submission.phase() == Phase.WAITING) {
                 loop.attempt(() -> decide(submission, floor));
             }
@@ -141,11 +158,18 @@ public final class Coordinator {
             submissions.swap(waiting, waiting.in(Phase.DONE, ""));
             return;
         }
-        long sequence = job.stream().flatMap(info -> info.checkpoints().stream()).mapToLong(CheckpointInfo::sequence).max().orElse(0);
+        long sequence = job.stream()
+                .flatMap(info -> info.checkpoints().stream())
+                .mapToLong(CheckpointInfo::sequence)
+                .max()
+                .orElse(0);
         Planner.Step step = new Planner(floor, policies::recover).plan(waiting, sequence);
         if (!step.next().equals(waiting) && submissions.swap(waiting, step.next())) {
             floor.count(step.next());
-            events.record(step.kind(), step.node(), "job '" + waiting.job() + "': " + step.next().note());
+            events.record(
+                    step.kind(),
+                    step.node(),
+                    "job '" + waiting.job() + "': " + step.next().note());
         }
     }
 
@@ -153,7 +177,8 @@ public final class Coordinator {
     private void tidy(Submission submission) {
         Instant now = Instant.now();
         if (submission.ended()) {
-            Duration kept = settings.duration(submission.uncollected() ? Setting.ABANDONED_EXPIRY : Setting.FINISHED_EXPIRY);
+            Duration kept =
+                    settings.duration(submission.uncollected() ? Setting.ABANDONED_EXPIRY : Setting.FINISHED_EXPIRY);
             if (submission.updated().plus(kept).isBefore(now)) {
                 submissions.swap(submission.job(), Optional.of(submission), Optional.empty());
             }
@@ -161,7 +186,11 @@ public final class Coordinator {
         }
         JobKey inputs = Submissions.key(Grid.Parcel.INPUTS, submission.id());
         Instant stale = now.minus(settings.duration(Setting.ABANDONED_EXPIRY).dividedBy(2));
-        if (submissions.jobs().find(inputs).filter(parcel -> parcel.updated().isBefore(stale)).isPresent()) {
+        if (submissions
+                .jobs()
+                .find(inputs)
+                .filter(parcel -> parcel.updated().isBefore(stale))
+                .isPresent()) {
             try (Lease lease = submissions.jobs().claim(Claim.of(inputs, Claim.Start.RESUME_ONLY, Claim.Flag.HIDDEN))) {
                 lease.suspend();
             }

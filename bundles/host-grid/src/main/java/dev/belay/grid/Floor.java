@@ -23,20 +23,25 @@ final class Floor {
     /** Of two boots of one name, the older is dead and not yet timed out, so the newer counts. */
     Floor(List<Member> members, List<Submission> submissions, FaultModel.Rates rates) {
         this.rates = rates;
-        members.stream().flatMap(member -> Offer.of(member).stream()).forEach(offer -> offers.put(offer.member().name(), offer));
+        members.stream()
+                .flatMap(member -> Offer.of(member).stream())
+                .forEach(offer -> offers.put(offer.member().name(), offer));
         submissions.forEach(this::count);
     }
 
     void count(Submission submission) {
-        submission.live().ifPresent(attempt ->
-                given.computeIfAbsent(attempt.boot(), boot -> new ArrayList<>()).add(submission.request().needs()));
+        submission.live().ifPresent(attempt -> given.computeIfAbsent(attempt.boot(), boot -> new ArrayList<>())
+                .add(submission.request().needs()));
     }
 
     List<Candidate> candidates(Needs needs) {
         return offers.values().stream()
                 .filter(offer -> offer.meets(needs, given(offer)))
                 .map(offer -> new Candidate(
-                        offer.member().name(), offer.member().domain(), rates.faultIndex(offer.member().name()), given(offer).size()))
+                        offer.member().name(),
+                        offer.member().domain(),
+                        rates.faultIndex(offer.member().name()),
+                        given(offer).size()))
                 .toList();
     }
 

@@ -42,9 +42,10 @@ final class Loop implements AutoCloseable {
         try {
             part.run();
         } catch (RuntimeException e) {
-            LOG.atLevel(e instanceof BelayException known && known.reason() == Reason.UNREACHABLE
-                            ? org.slf4j.event.Level.DEBUG
-                            : org.slf4j.event.Level.WARN)
+            LOG.atLevel(
+                            e instanceof BelayException known && known.reason() == Reason.UNREACHABLE
+                                    ? org.slf4j.event.Level.DEBUG
+                                    : org.slf4j.event.Level.WARN)
                     .log("the grid will try again: {}", e.toString());
             if (!retrying.getAndSet(true)) {
                 schedule(RETRY, () -> {

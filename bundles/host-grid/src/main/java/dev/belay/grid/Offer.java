@@ -21,8 +21,10 @@ record Offer(Member member, Set<String> labels, int cpus, long memory) {
 
     static void advertise(Membership membership, Settings settings) {
         OperatingSystemMXBean machine = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-        membership.advertise(ATTRIBUTE, machine.getAvailableProcessors() + " " + machine.getTotalMemorySize() + " "
-                + String.join(",", settings.list(Setting.NODE_LABELS)));
+        membership.advertise(
+                ATTRIBUTE,
+                machine.getAvailableProcessors() + " " + machine.getTotalMemorySize() + " "
+                        + String.join(",", settings.list(Setting.NODE_LABELS)));
     }
 
     static void withdraw(Membership membership) {
@@ -44,6 +46,7 @@ record Offer(Member member, Set<String> labels, int cpus, long memory) {
     boolean meets(Needs needs, List<Needs> others) {
         return labels.containsAll(needs.labels())
                 && needs.cpus() <= cpus - others.stream().mapToLong(Needs::cpus).sum()
-                && needs.memory() <= memory - others.stream().mapToLong(Needs::memory).sum();
+                && needs.memory()
+                        <= memory - others.stream().mapToLong(Needs::memory).sum();
     }
 }

@@ -28,7 +28,13 @@ import java.util.function.UnaryOperator;
 record OperatorGrid(Submissions submissions, Policies policies, Events events, String user) implements Grid {
     @Override
     public Lease pack(Parcel parcel, String id) {
-        return submissions.jobs().claim(Claim.of(Submissions.key(parcel, id), Claim.Start.FROM_SCRATCH, Claim.Flag.HIDDEN, Claim.Flag.TAKE_OVER));
+        return submissions
+                .jobs()
+                .claim(Claim.of(
+                        Submissions.key(parcel, id),
+                        Claim.Start.FROM_SCRATCH,
+                        Claim.Flag.HIDDEN,
+                        Claim.Flag.TAKE_OVER));
     }
 
     @Override
@@ -45,12 +51,27 @@ record OperatorGrid(Submissions submissions, Policies policies, Events events, S
                 if (found.filter(other -> other.id().equals(id)).isPresent()) {
                     return found.get();
                 }
-                if (found.filter(other -> !other.ended() || !replaces.equals(Optional.of(other.id()))).isPresent()) {
-                    throw new BelayException(Reason.OWNED, "job '" + job + "' has just been submitted by another command; run this again to follow it");
+                if (found.filter(other -> !other.ended() || !replaces.equals(Optional.of(other.id())))
+                        .isPresent()) {
+                    throw new BelayException(
+                            Reason.OWNED,
+                            "job '" + job
+                                    + "' has just been submitted by another command; run this again to follow it");
                 }
                 prepare(request);
-                submissions.swap(job, found, Optional.of(new Submission(
-                        id, user, request, Phase.WAITING, null, null, new Tally(0, 0, 0, false), "", Instant.now())));
+                submissions.swap(
+                        job,
+                        found,
+                        Optional.of(new Submission(
+                                id,
+                                user,
+                                request,
+                                Phase.WAITING,
+                                null,
+                                null,
+                                new Tally(0, 0, 0, false),
+                                "",
+                                Instant.now())));
             }
         } catch (BelayException e) {
             if (e.reason() != Reason.UNREACHABLE) {
@@ -67,18 +88,26 @@ record OperatorGrid(Submissions submissions, Policies policies, Events events, S
 
     @Override
     public List<Submission> list() {
-        return submissions.all().stream().sorted(Comparator.comparing(Submission::job)).toList();
+        return submissions.all().stream()
+                .sorted(Comparator.comparing(Submission::job))
+                .toList();
     }
 
     @Override
     public void cancel(String job) {
         Submission first = find(job).orElseThrow(() -> Grid.notFound(job));
         if (first.ended() && first.phase() != Phase.CANCELLED) {
-            throw new BelayException(Reason.INVALID, "job '" + job + "' has ended already; 'belay grid collect' fetches what it left");
+            throw new BelayException(
+                    Reason.INVALID, "job '" + job + "' has ended already; 'belay grid collect' fetches what it left");
         }
-        for (Optional<Submission> found = Optional.of(first); found.filter(now -> now.id().equals(first.id()) && !now.ended()).isPresent(); found = find(job)) {
+        for (Optional<Submission> found = Optional.of(first);
+                found.filter(now -> now.id().equals(first.id()) && !now.ended()).isPresent();
+                found = find(job)) {
             if (submissions.swap(found.get(), found.get().in(Phase.CANCELLED, "cancelled by " + user))) {
-                events.record("cancelled", found.get().live().map(Submission.Attempt::node).orElse(""), "job '" + job + "': cancelled by " + user);
+                events.record(
+                        "cancelled",
+                        found.get().live().map(Submission.Attempt::node).orElse(""),
+                        "job '" + job + "': cancelled by " + user);
             }
         }
         // So that the job can be submitted again as soon as this returns.
@@ -114,11 +143,15 @@ record OperatorGrid(Submissions submissions, Policies policies, Events events, S
         }
         Optional<JobInfo.Status> status = status(key);
         if (status.equals(Optional.of(JobInfo.Status.RUNNING))) {
-            throw new BelayException(Reason.OWNED, "job '" + key + "' is running already; wait for it, or name this one with --job");
+            throw new BelayException(
+                    Reason.OWNED, "job '" + key + "' is running already; wait for it, or name this one with --job");
         }
-        if (request.start() == Claim.Start.RESUME_ONLY && status.filter(known -> known != JobInfo.Status.DONE).isEmpty()) {
-            throw new BelayException(Reason.NOT_FOUND, "state files exist here, but no unfinished job '" + key
-                    + "' does; pass --adopt to resume from them, or --from-scratch to start without them");
+        if (request.start() == Claim.Start.RESUME_ONLY
+                && status.filter(known -> known != JobInfo.Status.DONE).isEmpty()) {
+            throw new BelayException(
+                    Reason.NOT_FOUND,
+                    "state files exist here, but no unfinished job '" + key
+                            + "' does; pass --adopt to resume from them, or --from-scratch to start without them");
         }
         if (request.start() == Claim.Start.FROM_SCRATCH) {
             try {

@@ -38,7 +38,8 @@ final class Planner {
         boolean progressed = sequence > before.sequence();
         if (last == null || ending == null || (ending == Ending.UNFINISHED && progressed)) {
             return floor.best(waiting.request().needs())
-                    .map(best -> assign(waiting.with(new Tally(0, 0, sequence, false)), best.node(), Duration.ZERO, "placed", ""))
+                    .map(best -> assign(
+                            waiting.with(new Tally(0, 0, sequence, false)), best.node(), Duration.ZERO, "placed", ""))
                     .orElseGet(() -> stay(waiting));
         }
         if (ending == Ending.REFUSED) {
@@ -55,40 +56,54 @@ final class Planner {
     }
 
     private Incident incident(Submission waiting, Attempt last, Ending ending, Tally tally) {
-        Incident.Cause cause = switch (ending) {
-            case LOST -> Incident.Cause.NODE_LOST;
-            case STOPPED -> Incident.Cause.NODE_STOPPED;
-            default -> Incident.Cause.JOB_FAILED;
-        };
+        Incident.Cause cause =
+                switch (ending) {
+                    case LOST -> Incident.Cause.NODE_LOST;
+                    case STOPPED -> Incident.Cause.NODE_STOPPED;
+                    default -> Incident.Cause.JOB_FAILED;
+                };
         return new IncidentFacts(
-                waiting.job(), last.node(), cause, tally.failures(), waiting.request().retries(), floor.candidates(waiting.request().needs()));
+                waiting.job(),
+                last.node(),
+                cause,
+                tally.failures(),
+                waiting.request().retries(),
+                floor.candidates(waiting.request().needs()));
     }
 
     private Step follow(Submission waiting, Tally tally, Attempt last, Policies.Answer<Decision> answer) {
         String why = cause(waiting) + "; " + answer.policy() + " ";
         if (answer.value() instanceof Decision.GiveUp giveUp) {
-            return new Step(waiting.with(tally).in(Phase.FAILED, cause(waiting) + "; giving up, as " + giveUp.reason()), "gave-up", last.node());
+            return new Step(
+                    waiting.with(tally).in(Phase.FAILED, cause(waiting) + "; giving up, as " + giveUp.reason()),
+                    "gave-up",
+                    last.node());
         }
         String node = answer.value() instanceof Decision.Relocate move ? move.node() : last.node();
         Duration delay = answer.value() instanceof Decision.Relocate move
                 ? move.after()
                 : ((Decision.RestartInPlace) answer.value()).after();
-        if (floor.candidates(waiting.request().needs()).stream().noneMatch(candidate -> candidate.node().equals(node))) {
+        if (floor.candidates(waiting.request().needs()).stream()
+                .noneMatch(candidate -> candidate.node().equals(node))) {
             return stay(waiting);
         }
         return assign(waiting.with(tally), node, delay, node.equals(last.node()) ? "restarted" : "relocated", why);
     }
 
     private Step assign(Submission waiting, String node, Duration delay, String kind, String why) {
-        Attempt attempt = new Attempt(Ids.random(), node, floor.member(node).orElseThrow().boot(), delay, null);
-        String note = (why.isEmpty() ? "placed on " : why + "chose ") + node + (delay.isZero() ? "" : ", after " + Durations.format(delay));
+        Attempt attempt =
+                new Attempt(Ids.random(), node, floor.member(node).orElseThrow().boot(), delay, null);
+        String note = (why.isEmpty() ? "placed on " : why + "chose ")
+                + node
+                + (delay.isZero() ? "" : ", after " + Durations.format(delay));
         return new Step(waiting.with(attempt).in(Phase.ASSIGNED, note), kind, node);
     }
 
     /** The tally is left alone, since the same failure will be planned for again. */
     private Step stay(Submission waiting) {
         String cause = waiting.attempt() == null ? "" : cause(waiting) + WAITS;
-        return new Step(waiting.in(Phase.WAITING, cause + floor.lack(waiting.request().needs())), "waiting", "");
+        return new Step(
+                waiting.in(Phase.WAITING, cause + floor.lack(waiting.request().needs())), "waiting", "");
     }
 
     /** What ended the last attempt: the note, without what an earlier plan added. */

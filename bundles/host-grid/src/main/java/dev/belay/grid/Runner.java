@@ -1,8 +1,8 @@
 package dev.belay.grid;
 
-import dev.belay.node.JobInfo;
-import dev.belay.api.JobKey;
 import dev.belay.api.BelayException;
+import dev.belay.api.JobKey;
+import dev.belay.node.JobInfo;
 import dev.belay.node.Submission;
 import dev.belay.node.Submission.Attempt;
 import dev.belay.node.Submission.Ending;
@@ -61,12 +61,15 @@ public final class Runner implements Drain {
     public Runner(
             @Reference(target = NodeContext.ZOOKEEPER) NodeContext node,
             @Reference Membership membership,
-            @Reference Submissions submissions) throws IOException {
+            @Reference Submissions submissions)
+            throws IOException {
         this.node = node;
         this.membership = membership;
         this.submissions = submissions;
         Settings settings = node.settings();
-        this.folder = (settings.isSet(Setting.GRID_DIR) ? settings.path(Setting.GRID_DIR) : settings.home().resolve("grid"))
+        this.folder = (settings.isSet(Setting.GRID_DIR)
+                        ? settings.path(Setting.GRID_DIR)
+                        : settings.home().resolve("grid"))
                 .resolve("jobs-" + Ids.of(node.self().name()).substring(0, 12));
         if (node.self().role() == Member.Role.AGENT) {
             Folders.names(folder).forEach(this::remove);
@@ -83,7 +86,10 @@ public final class Runner implements Drain {
         draining = true;
         Offer.withdraw(membership);
         tasks.values().forEach(Task::stop);
-        long deadline = System.nanoTime() + Task.GRACE.plus(node.settings().duration(Setting.DETECTION_TIMEOUT)).toNanos();
+        long deadline = System.nanoTime()
+                + Task.GRACE
+                        .plus(node.settings().duration(Setting.DETECTION_TIMEOUT))
+                        .toNanos();
         loop.requestAfter(Task.GRACE);
         while (!tasks.isEmpty() && System.nanoTime() - deadline < 0) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
@@ -102,7 +108,8 @@ public final class Runner implements Drain {
         tasks.forEach((token, task) -> loop.attempt(() -> tend(token, task)));
         Set<String> mine = new HashSet<>();
         for (Submission submission : submissions.all()) {
-            submission.live()
+            submission
+                    .live()
                     .filter(attempt -> attempt.boot().equals(node.self().boot()) && !tasks.containsKey(attempt.token()))
                     .ifPresent(attempt -> {
                         mine.add(attempt.token());
@@ -116,10 +123,12 @@ public final class Runner implements Drain {
         String job = submission.job();
         String token = attempt.token();
         if (draining || (submission.phase() == Phase.RUNNING && !dueAt.containsKey(token))) {
-            submissions.during(job, token, live -> Submissions.over(live, Ending.STOPPED, attempt.node() + " stopped it"));
+            submissions.during(
+                    job, token, live -> Submissions.over(live, Ending.STOPPED, attempt.node() + " stopped it"));
             return;
         }
-        if (dueAt.putIfAbsent(token, System.nanoTime() + attempt.delay().toNanos()) == null && !attempt.delay().isZero()) {
+        if (dueAt.putIfAbsent(token, System.nanoTime() + attempt.delay().toNanos()) == null
+                && !attempt.delay().isZero()) {
             loop.requestAfter(attempt.delay());
         }
         if (System.nanoTime() - Objects.requireNonNull(dueAt.get(token)) < 0
@@ -132,7 +141,11 @@ public final class Runner implements Drain {
             task.whenEnded(loop::request);
         } catch (IOException | BelayException | IllegalArgumentException e) {
             remove(token);
-            submissions.during(job, token, live -> Submissions.over(live, Ending.FAILED, attempt.node() + " cannot start it: " + e.getMessage()));
+            submissions.during(
+                    job,
+                    token,
+                    live -> Submissions.over(
+                            live, Ending.FAILED, attempt.node() + " cannot start it: " + e.getMessage()));
         }
     }
 
@@ -144,16 +157,26 @@ public final class Runner implements Drain {
             return;
         }
         task.killIfOverdue();
-        if ((draining || submissions.find(task.job()).filter(found -> found.runs(token)).isEmpty()) && task.stop()) {
+        if ((draining
+                        || submissions
+                                .find(task.job())
+                                .filter(found -> found.runs(token))
+                                .isEmpty())
+                && task.stop()) {
             loop.requestAfter(Task.GRACE);
         }
     }
 
     private Submission conclude(Submission live, String token, Task task) {
         String name = node.self().name();
-        Optional<Result> result = Optional.ofNullable(live.result()).filter(own -> own.token().equals(token));
+        Optional<Result> result =
+                Optional.ofNullable(live.result()).filter(own -> own.token().equals(token));
         if (result.filter(own -> own.ending() == Ending.DONE).isPresent()
-                && submissions.jobs().find(JobKey.of(live.job())).filter(job -> job.status() == JobInfo.Status.DONE).isPresent()) {
+                && submissions
+                        .jobs()
+                        .find(JobKey.of(live.job()))
+                        .filter(job -> job.status() == JobInfo.Status.DONE)
+                        .isPresent()) {
             return Submissions.over(live, Ending.DONE, "").in(Phase.DONE, "");
         }
         if (draining) {
@@ -161,7 +184,10 @@ public final class Runner implements Drain {
         }
         return result.map(own -> Submissions.over(live, own.ending(), own.message()))
                 .orElseGet(() -> Submissions.over(
-                        live, Ending.FAILED, "its task on " + name + " ended with status " + task.process().exitValue() + task.lastWords()));
+                        live,
+                        Ending.FAILED,
+                        "its task on " + name + " ended with status "
+                                + task.process().exitValue() + task.lastWords()));
     }
 
     private void remove(String token) {

@@ -32,7 +32,11 @@ final class Task {
         this.job = submission.job();
         this.folder = folder;
         PrivateFiles.folder(folder.resolve(Grid.STREAMS));
-        ProcessBuilder builder = Invocation.command("grid", "task", "--attempt=" + token, "--agent=" + ProcessHandle.current().pid())
+        ProcessBuilder builder = Invocation.command(
+                        "grid",
+                        "task",
+                        "--attempt=" + token,
+                        "--agent=" + ProcessHandle.current().pid())
                 .directory(folder.toFile())
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(Redirect.appendTo(stream("stdout")))

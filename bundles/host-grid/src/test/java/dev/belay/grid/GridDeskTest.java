@@ -10,7 +10,8 @@ class GridDeskTest {
     @Test
     void onlyOperatorsGetToTheGrid() {
         GridDesk desk = new GridDesk(null, null, null);
-        assertThatThrownBy(() -> desk.open(new Caller("guest", false))).hasMessageContaining("'guest' may not submit commands");
+        assertThatThrownBy(() -> desk.open(new Caller("guest", false)))
+                .hasMessageContaining("'guest' may not submit commands");
         assertThat(desk.open(new Caller("admin", true))).isNotNull();
     }
 }

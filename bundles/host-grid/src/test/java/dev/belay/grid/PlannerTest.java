@@ -29,7 +29,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PlannerTest {
     private static final Needs ANY = new Needs(List.of(), 0, 0);
 
-    private final List<Member> members = new ArrayList<>(List.of(node("a", "4 1000 gpu"), node("b", "8 1000 "), node("c", "")));
+    private final List<Member> members =
+            new ArrayList<>(List.of(node("a", "4 1000 gpu"), node("b", "8 1000 "), node("c", "")));
     private final List<Submission> running = new ArrayList<>();
     private final Map<String, Double> rates = new HashMap<>();
     private final List<Incident> asked = new ArrayList<>();
@@ -46,7 +47,8 @@ class PlannerTest {
 
     @Test
     void needsAreMatchedAgainstWhatIsLeft() {
-        assertThat(plan(waiting(new Needs(List.of(), 5, 0)), 0).attempt().node()).isEqualTo("b");
+        assertThat(plan(waiting(new Needs(List.of(), 5, 0)), 0).attempt().node())
+                .isEqualTo("b");
         running.add(plan(waiting(new Needs(List.of("gpu"), 0, 600)), 0));
         assertThat(plan(waiting(new Needs(List.of("gpu"), 0, 600)), 0).note()).endsWith("600 B of memory to spare");
         assertThat(plan(waiting(new Needs(List.of("c"), 0, 0)), 0).phase()).isEqualTo(Phase.WAITING);
@@ -64,7 +66,12 @@ class PlannerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"FAILED, 5, JOB_FAILED, 3", "FAILED, 6, JOB_FAILED, 1", "UNFINISHED, 5, JOB_FAILED, 3", "STOPPED, 5, NODE_STOPPED, 2"})
+    @CsvSource({
+        "FAILED, 5, JOB_FAILED, 3",
+        "FAILED, 6, JOB_FAILED, 1",
+        "UNFINISHED, 5, JOB_FAILED, 3",
+        "STOPPED, 5, NODE_STOPPED, 2"
+    })
     void failuresCountSinceTheLastCheckpoint(Ending ending, long sequence, Incident.Cause cause, int failures) {
         plan(over(ending), sequence);
         assertThat(asked).singleElement().returns(cause, Incident::cause).returns(failures, Incident::failures);
@@ -94,12 +101,19 @@ class PlannerTest {
 
     /** On node a, after two failures since checkpoint 5. */
     private static Submission over(Ending ending) {
-        return Submissions.over(waiting(ANY).with(new Attempt("token", "a", "boot", Duration.ZERO, null)).with(new Tally(2, 0, 5, false)), ending, "why");
+        return Submissions.over(
+                waiting(ANY)
+                        .with(new Attempt("token", "a", "boot", Duration.ZERO, null))
+                        .with(new Tally(2, 0, 5, false)),
+                ending,
+                "why");
     }
 
     private static Submission waiting(Needs needs) {
-        Submission.Request request = new Submission.Request("job", "", List.of(), Map.of(), needs, 3, Claim.Start.RESUME_OR_START, null);
-        return new Submission("id", "user", request, Phase.WAITING, null, null, new Tally(0, 0, 0, false), "", Instant.EPOCH);
+        Submission.Request request =
+                new Submission.Request("job", "", List.of(), Map.of(), needs, 3, Claim.Start.RESUME_OR_START, null);
+        return new Submission(
+                "id", "user", request, Phase.WAITING, null, null, new Tally(0, 0, 0, false), "", Instant.EPOCH);
     }
 
     private static Member node(String name, String offer) {

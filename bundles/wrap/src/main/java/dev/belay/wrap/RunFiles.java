@@ -13,7 +13,10 @@ public final class RunFiles {
 
     /** Checks the patterns. */
     public RunFiles(RunSpec spec, Settings settings) {
-        folder = new JobFolder(spec, List.of(settings.home(), settings.path(Setting.DISK_DIR), settings.path(Setting.KEY_FILE)), message -> {});
+        folder = new JobFolder(
+                spec,
+                List.of(settings.home(), settings.path(Setting.DISK_DIR), settings.path(Setting.KEY_FILE)),
+                message -> {});
         inputs = new Inputs(spec, folder);
     }
 

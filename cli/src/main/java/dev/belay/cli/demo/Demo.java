@@ -48,29 +48,57 @@ final class Demo {
             Process submit = submit();
             await(submit, "start", () -> gauge(1).isPresent());
             String victim = gauge(1).orElseThrow().node();
-            String witness = NODES.stream().filter(name -> !name.equals(victim)).findFirst().orElseThrow();
+            String witness = NODES.stream()
+                    .filter(name -> !name.equals(victim))
+                    .findFirst()
+                    .orElseThrow();
             try (Node node = Home.node(grid.settings().with(Setting.NODE_NAME, witness))) {
                 Jobs jobs = node.service(Jobs.class);
-                await(submit, "checkpoint", () -> gauge(1).orElseThrow().step() >= Plate.STEPS / 2
-                        && newest(jobs).filter(checkpoint -> !checkpoint.holders().isEmpty()).isPresent());
+                await(
+                        submit,
+                        "checkpoint",
+                        () -> gauge(1).orElseThrow().step() >= Plate.STEPS / 2
+                                && newest(jobs)
+                                        .filter(checkpoint ->
+                                                !checkpoint.holders().isEmpty())
+                                        .isPresent());
                 long bytes = newest(jobs).orElseThrow().bytes();
-                say.accept("A Java heat solver runs on " + victim + ", and checkpoints its " + Sizes.format(bytes) + " to a partner's memory.");
+                say.accept("A Java heat solver runs on " + victim + ", and checkpoints its " + Sizes.format(bytes)
+                        + " to a partner's memory.");
                 long killedAt = System.nanoTime();
                 grid.kill(victim);
                 Gauge first = gauge(1).orElseThrow();
-                List<String> holders = newest(jobs).orElseThrow().holders().stream().filter(name -> !name.equals(victim)).toList();
-                say.accept("Killed " + victim + " with its solver, folder and memory, at step " + first.step() + " of " + Plate.STEPS + ".");
+                List<String> holders = newest(jobs).orElseThrow().holders().stream()
+                        .filter(name -> !name.equals(victim))
+                        .toList();
+                say.accept("Killed " + victim + " with its solver, folder and memory, at step " + first.step() + " of "
+                        + Plate.STEPS + ".");
                 await(submit, "resume", () -> gauge(2).isPresent());
                 Duration recovery = Duration.ofNanos(System.nanoTime() - killedAt);
                 Gauge resumed = gauge(2).orElseThrow();
                 say.accept("It resumed on " + resumed.node() + " at step " + resumed.from() + ", from "
-                        + resumed.tier().map(tier -> tier == Tier.MEMORY ? "the memory of " + String.join(" and ", holders) : "disk").orElse("nothing") + ".");
+                        + resumed.tier()
+                                .map(tier ->
+                                        tier == Tier.MEMORY ? "the memory of " + String.join(" and ", holders) : "disk")
+                                .orElse("nothing")
+                        + ".");
                 await(submit, "finish", () -> !submit.isAlive() && submit.exitValue() == 0);
                 String digest = Files.readString(out).strip();
                 return new Report(
-                        Plate.STEPS, bytes, victim, first.step(), holders, resumed.node(), resumed.from(), resumed.tier(),
-                        digest, undisturbed.join(), digest.equals(undisturbed.join()), Math.max(0, first.step() - resumed.from()),
-                        recovery, first.stall().plus(gauge(2).orElseThrow().stall()));
+                        Plate.STEPS,
+                        bytes,
+                        victim,
+                        first.step(),
+                        holders,
+                        resumed.node(),
+                        resumed.from(),
+                        resumed.tier(),
+                        digest,
+                        undisturbed.join(),
+                        digest.equals(undisturbed.join()),
+                        Math.max(0, first.step() - resumed.from()),
+                        recovery,
+                        first.stall().plus(gauge(2).orElseThrow().stall()));
             }
         }
     }
@@ -80,7 +108,9 @@ final class Demo {
                 .directory(Files.createDirectory(stage.root().resolve("work")).toFile())
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile());
-        submit.command().addAll(Invocation.command("demo", "solver", stage.root().toString()).command());
+        submit.command()
+                .addAll(Invocation.command("demo", "solver", stage.root().toString())
+                        .command());
         submit.environment().clear();
         submit.environment().putAll(stage.environment());
         return submit.start();
@@ -98,7 +128,9 @@ final class Demo {
     }
 
     private static Optional<CheckpointInfo> newest(Jobs jobs) {
-        return jobs.find(Solver.KEY).stream().flatMap(job -> job.checkpoints().stream()).reduce((older, newer) -> newer);
+        return jobs.find(Solver.KEY).stream()
+                .flatMap(job -> job.checkpoints().stream())
+                .reduce((older, newer) -> newer);
     }
 
     /** The same solver with no Belay. */

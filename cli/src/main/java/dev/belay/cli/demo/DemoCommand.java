@@ -8,7 +8,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** {@code belay demo}. */
-@Command(name = "demo", description = "Kill a solver's node on a temporary grid, and see it resume from a partner's memory.", subcommands = Solver.class)
+@Command(
+        name = "demo",
+        description = "Kill a solver's node on a temporary grid, and see it resume from a partner's memory.",
+        subcommands = Solver.class)
 public final class DemoCommand implements Callable<Integer> {
     private static final int DIGEST_SHOWN = 16;
 
@@ -28,15 +31,20 @@ public final class DemoCommand implements Callable<Integer> {
             }
             throw e;
         }
-        output.print(report, () -> verdict(report) + "\nCost: " + report.redoneSteps() + " steps done twice, "
-                + Durations.format(report.recovery()) + " from the kill to computing again, and "
-                + Durations.format(report.stall()) + " paused for checkpoints in all.\nStopped the grid and removed its files.");
+        output.print(
+                report,
+                () -> verdict(report) + "\nCost: " + report.redoneSteps() + " steps done twice, "
+                        + Durations.format(report.recovery()) + " from the kill to computing again, and "
+                        + Durations.format(report.stall())
+                        + " paused for checkpoints in all.\nStopped the grid and removed its files.");
         return report.identical() ? 0 : 1;
     }
 
     private static String verdict(Report report) {
         return report.identical()
-                ? "The result is bit-identical to an undisturbed run (SHA-256 " + report.digest().substring(0, DIGEST_SHOWN) + ")."
-                : "The result DIFFERS from an undisturbed run: " + report.digest() + " against " + report.undisturbedDigest() + ".";
+                ? "The result is bit-identical to an undisturbed run (SHA-256 "
+                        + report.digest().substring(0, DIGEST_SHOWN) + ")."
+                : "The result DIFFERS from an undisturbed run: " + report.digest() + " against "
+                        + report.undisturbedDigest() + ".";
     }
 }

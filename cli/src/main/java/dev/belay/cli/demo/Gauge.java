@@ -32,7 +32,9 @@ record Gauge(String node, int from, Optional<Tier> tier, int step, Duration stal
                     : Optional.of(new Gauge(
                             words[0],
                             Integer.parseInt(words[1]),
-                            Optional.of(words[2]).filter(word -> !word.isEmpty()).map(Tier::valueOf),
+                            Optional.of(words[2])
+                                    .filter(word -> !word.isEmpty())
+                                    .map(Tier::valueOf),
                             Integer.parseInt(words[3]),
                             Duration.ofNanos(Long.parseLong(words[4]))));
         } catch (NoSuchFileException e) {
@@ -48,7 +50,14 @@ record Gauge(String node, int from, Optional<Tier> tier, int step, Duration stal
 
     /** One write of a fixed length, so a kill leaves a whole reading. */
     void write(RandomAccessFile file) throws IOException {
-        String line = String.format(Locale.ROOT, "%s %d %s %09d %018d", node, from, tier.map(Tier::name).orElse(""), step, stall.toNanos());
+        String line = String.format(
+                Locale.ROOT,
+                "%s %d %s %09d %018d",
+                node,
+                from,
+                tier.map(Tier::name).orElse(""),
+                step,
+                stall.toNanos());
         file.seek(0);
         file.write((line + " ".repeat(BYTES - line.length())).getBytes(UTF_8));
     }

@@ -37,7 +37,8 @@ final class Plate {
         double[] to = next == null ? from.clone() : next;
         for (int row = 1; row < SIDE - 1; row++) {
             for (int at = row * SIDE + 1; at < (row + 1) * SIDE - 1; at++) {
-                to[at] = from[at] + DIFFUSION * (from[at - 1] + from[at + 1] + from[at - SIDE] + from[at + SIDE] - 4 * from[at]);
+                to[at] = from[at]
+                        + DIFFUSION * (from[at - 1] + from[at + 1] + from[at - SIDE] + from[at + SIDE] - 4 * from[at]);
             }
         }
         heat = to;

@@ -27,7 +27,8 @@ final class Solver implements Runnable {
     public void run() {
         try (Belay belay = Belay.connect()) {
             RunOptions options = RunOptions.DEFAULTS.withPolicy("fixed:every=500ms");
-            System.out.println(belay.run(KEY, Codec.of(Plate.class), Codec.of(String.class), options, this::solve).orElseThrow());
+            System.out.println(belay.run(KEY, Codec.of(Plate.class), Codec.of(String.class), options, this::solve)
+                    .orElseThrow());
         }
     }
 
@@ -36,7 +37,8 @@ final class Solver implements Runnable {
         int from = plate.step();
         Optional<Tier> tier = attempt.restoredFrom().map(Attempt.Origin::tier);
         Duration stall = Duration.ZERO;
-        try (RandomAccessFile gauge = new RandomAccessFile(Gauge.file(gauges, attempt.epoch()).toFile(), "rw")) {
+        try (RandomAccessFile gauge =
+                new RandomAccessFile(Gauge.file(gauges, attempt.epoch()).toFile(), "rw")) {
             while (plate.step() < Plate.STEPS) {
                 // On a machine so fast that the first attempt would finish before the kill, it waits for that.
                 if (attempt.epoch() == 1 && plate.step() == Plate.STEPS - 1) {

@@ -57,7 +57,11 @@ final class Stage implements AutoCloseable {
     public void close() throws IOException {
         Thread.interrupted();
         try {
-            ProcessHandle.current().children().flatMap(child -> ProcessId.of(child.pid()).stream()).toList().forEach(this::kill);
+            ProcessHandle.current()
+                    .children()
+                    .flatMap(child -> ProcessId.of(child.pid()).stream())
+                    .toList()
+                    .forEach(this::kill);
             Folders.deleteTree(Sockets.folder(home()));
             Folders.deleteTree(root);
         } finally {

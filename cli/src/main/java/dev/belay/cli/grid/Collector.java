@@ -49,13 +49,16 @@ public final class Collector {
         }
         Summary summary = Summary.of(link.patiently(grid -> {
             grid.collected(job, submission.id());
-            return grid.find(job).filter(now -> now.id().equals(submission.id())).orElse(submission);
+            return grid.find(job)
+                    .filter(now -> now.id().equals(submission.id()))
+                    .orElse(submission);
         }));
         output.print(summary, () -> "");
         if (submission.phase() == Submission.Phase.DONE) {
             return 0;
         }
-        GridLink.say("job '" + job + "' " + (submission.phase() == Submission.Phase.FAILED ? "failed: " : "was ") + submission.note());
+        GridLink.say("job '" + job + "' " + (submission.phase() == Submission.Phase.FAILED ? "failed: " : "was ")
+                + submission.note());
         return summary.exit().filter(status -> status != 0).orElse(1);
     }
 
@@ -70,7 +73,8 @@ public final class Collector {
             GridLink.pause(POLL);
             now = link.patiently(grid -> grid.find(followed.job()))
                     .filter(found -> found.id().equals(followed.id()))
-                    .orElseThrow(() -> new BelayException(Reason.NOT_FOUND, "job '" + followed.job() + "' was removed or submitted anew"));
+                    .orElseThrow(() -> new BelayException(
+                            Reason.NOT_FOUND, "job '" + followed.job() + "' was removed or submitted anew"));
         }
         return now;
     }

@@ -20,7 +20,14 @@ public final class GridCommand {
         try (GridLink link = new GridLink(Home::settings)) {
             List<Summary> jobs = link.grid().list().stream().map(Summary::of).toList();
             TextTable table = new TextTable("JOB", "STATUS", "NODE", "USER", "EXIT", "COLLECTED", "NOTE");
-            jobs.forEach(job -> table.row(job.id(), job.status(), job.node(), job.user(), job.exit(), job.collected() ? "yes" : "no", job.note()));
+            jobs.forEach(job -> table.row(
+                    job.id(),
+                    job.status(),
+                    job.node(),
+                    job.user(),
+                    job.exit(),
+                    job.collected() ? "yes" : "no",
+                    job.note()));
             output.print(jobs, table::toString);
         }
     }

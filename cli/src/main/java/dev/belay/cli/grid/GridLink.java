@@ -32,7 +32,8 @@ public final class GridLink implements AutoCloseable {
         if (node == null) {
             Settings now = settings.get();
             if (!now.isSet(Setting.ZOOKEEPER_CONNECT) && !now.isSet(Setting.AGENT_SOCKET)) {
-                throw new BelayException(Reason.NOT_FOUND, "no grid is up; start one with 'belay local up', or set zookeeper.connect");
+                throw new BelayException(
+                        Reason.NOT_FOUND, "no grid is up; start one with 'belay local up', or set zookeeper.connect");
             }
             node = Home.node(now);
         }

@@ -24,7 +24,9 @@ final class Harvest {
         Predicate<Path> streams = file -> file.startsWith(Grid.STREAMS);
         this.everything = Selection.of(folder, List.of(".")).without(streams);
         this.asked = Selection.of(folder, outputs).without(streams);
-        this.unwanted = Selection.of(folder, Stream.concat(spec.state().stream(), spec.exclude().stream()).toList());
+        this.unwanted = Selection.of(
+                folder,
+                Stream.concat(spec.state().stream(), spec.exclude().stream()).toList());
         this.inputs = everything.scan();
     }
 
@@ -34,13 +36,17 @@ final class Harvest {
         if (!missed.isEmpty()) {
             GridLink.say("--output '" + missed.get(0) + "' matches no file, so all that the job wrote comes back");
         }
-        Selection files = !missed.isEmpty() ? everything : asked.isEmpty() ? everything.without(unwanted::covers) : asked;
+        Selection files =
+                !missed.isEmpty() ? everything : asked.isEmpty() ? everything.without(unwanted::covers) : asked;
         return files.without(this::untouched)
-                .reporting(link -> GridLink.say("'" + link + "' is a link out of the job's folder, so it does not come back"));
+                .reporting(link ->
+                        GridLink.say("'" + link + "' is a link out of the job's folder, so it does not come back"));
     }
 
     private boolean untouched(Path file) {
         Stamp before = inputs.get(file);
-        return before != null && !before.isFolder() && Stamp.of(everything.folder().resolve(file)).equals(Optional.of(before));
+        return before != null
+                && !before.isFolder()
+                && Stamp.of(everything.folder().resolve(file)).equals(Optional.of(before));
     }
 }

@@ -42,7 +42,8 @@ import picocli.CommandLine.Option;
 final class TaskCommand implements Callable<Integer> {
     private static final Duration AGENT_CHECK = Duration.ofMillis(100);
     private static final Duration STORE_AGAIN = Duration.ofSeconds(5);
-    private static final Set<Reason> FINAL = Set.of(Reason.CHANGED, Reason.ORPHANED, Reason.LOST, Reason.DAMAGED, Reason.NOT_FOUND);
+    private static final Set<Reason> FINAL =
+            Set.of(Reason.CHANGED, Reason.ORPHANED, Reason.LOST, Reason.DAMAGED, Reason.NOT_FOUND);
 
     @Option(names = "--attempt", required = true)
     private String token = "";
@@ -63,7 +64,8 @@ final class TaskCommand implements Callable<Integer> {
         Threads.named("agent-watch").newThread(this::dieWithAgent).start();
         Settings home = Home.settings();
         String name = home.text(Setting.NODE_NAME);
-        Settings settings = home.with(Setting.AGENT_SOCKET, Sockets.of(home, name).toString());
+        Settings settings =
+                home.with(Setting.AGENT_SOCKET, Sockets.of(home, name).toString());
         RunSpec spec = withStreams(options.toSpec(Path.of("").toAbsolutePath()));
         job = spec.job().orElseThrow().name();
         try (Node node = connect(settings)) {
@@ -98,14 +100,21 @@ final class TaskCommand implements Callable<Integer> {
             case FAILED, SUSPENDED -> {
                 boolean unfinished = result.status() == 0;
                 boolean stored = result.ending() == Result.Ending.FAILED && tryToStore(grid, harvest.select(false));
-                grid.report(job, new Submission.Result(
-                        token, unfinished ? Ending.UNFINISHED : Ending.FAILED, result.status(), unfinished ? exit + " with work left" : exit, stored));
+                grid.report(
+                        job,
+                        new Submission.Result(
+                                token,
+                                unfinished ? Ending.UNFINISHED : Ending.FAILED,
+                                result.status(),
+                                unfinished ? exit + " with work left" : exit,
+                                stored));
             }
         }
     }
 
     private Submission requireLive(Grid grid) {
-        return grid.find(job).filter(found -> found.runs(token))
+        return grid.find(job)
+                .filter(found -> found.runs(token))
                 .orElseThrow(() -> new BelayException(Reason.SUPERSEDED, "job '" + job + "' has moved on"));
     }
 
@@ -133,7 +142,10 @@ final class TaskCommand implements Callable<Integer> {
     private boolean reported(Grid grid) {
         while (true) {
             try {
-                return grid.find(job).map(Submission::result).filter(result -> result.token().equals(token)).isPresent();
+                return grid.find(job)
+                        .map(Submission::result)
+                        .filter(result -> result.token().equals(token))
+                        .isPresent();
             } catch (BelayException e) {
                 if (e.reason() != Reason.UNREACHABLE) {
                     throw e;
@@ -185,7 +197,10 @@ final class TaskCommand implements Callable<Integer> {
 
     /** The program's guard takes its whole tree with this process. */
     private void dieWithAgent() {
-        while (ProcessHandle.current().parent().filter(parent -> parent.pid() == agent).isPresent()) {
+        while (ProcessHandle.current()
+                .parent()
+                .filter(parent -> parent.pid() == agent)
+                .isPresent()) {
             GridLink.pause(AGENT_CHECK);
         }
         Runtime.getRuntime().halt(1);
@@ -197,9 +212,21 @@ final class TaskCommand implements Callable<Integer> {
             return spec;
         }
         return new RunSpec(
-                spec.folder(), spec.command(), spec.job(), spec.state(),
+                spec.folder(),
+                spec.command(),
+                spec.job(),
+                spec.state(),
                 Stream.concat(spec.append().stream(), Streams.FILES.stream()).toList(),
-                spec.input(), spec.exclude(), spec.resume(), spec.marker(), spec.check(), spec.settle(), spec.keep(),
-                spec.doneWhen(), spec.policy(), spec.start(), spec.retries());
+                spec.input(),
+                spec.exclude(),
+                spec.resume(),
+                spec.marker(),
+                spec.check(),
+                spec.settle(),
+                spec.keep(),
+                spec.doneWhen(),
+                spec.policy(),
+                spec.start(),
+                spec.retries());
     }
 }

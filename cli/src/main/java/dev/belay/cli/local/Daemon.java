@@ -25,7 +25,8 @@ record Daemon(String name, ProcessId process, Path log, long logStart) {
     private static final long ROTATE_BYTES = 16 << 20;
 
     /** Its log is {@code NAME.log} in {@code folder}. */
-    static Daemon start(String name, Path folder, Consumer<Map<String, String>> environment, String... arguments) throws IOException {
+    static Daemon start(String name, Path folder, Consumer<Map<String, String>> environment, String... arguments)
+            throws IOException {
         Path log = folder.resolve(name + ".log");
         if (log.toFile().length() > ROTATE_BYTES) {
             Files.move(log, folder.resolve(name + ".log.1"), java.nio.file.StandardCopyOption.REPLACE_EXISTING);
@@ -39,7 +40,8 @@ record Daemon(String name, ProcessId process, Path log, long logStart) {
         builder.command().add(0, "setsid");
         environment.accept(builder.environment());
         long pid = builder.start().pid();
-        ProcessId process = ProcessId.of(pid).orElseThrow(() -> new BelayException(Reason.INVALID, name + " did not start; see " + log));
+        ProcessId process = ProcessId.of(pid)
+                .orElseThrow(() -> new BelayException(Reason.INVALID, name + " did not start; see " + log));
         return new Daemon(name, process, log, logStart);
     }
 
@@ -48,10 +50,13 @@ record Daemon(String name, ProcessId process, Path log, long logStart) {
         boolean inTime = Processes.await(START_LIMIT, () -> !Processes.alive(process) || reached.getAsBoolean());
         if (!Processes.alive(process)) {
             String last = written().lines().reduce("it said nothing", (earlier, later) -> later);
-            throw new BelayException(Reason.INVALID, name + " stopped: " + last.replaceFirst("^belay: ", "") + " (see " + log + ")");
+            throw new BelayException(
+                    Reason.INVALID, name + " stopped: " + last.replaceFirst("^belay: ", "") + " (see " + log + ")");
         }
         if (!inTime) {
-            throw new BelayException(Reason.UNREACHABLE, name + " did not " + goal + " in " + Durations.format(START_LIMIT) + "; see " + log);
+            throw new BelayException(
+                    Reason.UNREACHABLE,
+                    name + " did not " + goal + " in " + Durations.format(START_LIMIT) + "; see " + log);
         }
     }
 

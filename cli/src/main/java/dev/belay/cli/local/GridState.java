@@ -47,7 +47,8 @@ record GridState(int format, int port, @Nullable ProcessId zooKeeper, List<Slot>
             }
             return JSON.treeToValue(tree, GridState.class);
         } catch (IOException e) {
-            throw new BelayException(Reason.INVALID, file + " is damaged; stop the grid's processes yourself, and delete it", e);
+            throw new BelayException(
+                    Reason.INVALID, file + " is damaged; stop the grid's processes yourself, and delete it", e);
         }
     }
 
@@ -58,7 +59,8 @@ record GridState(int format, int port, @Nullable ProcessId zooKeeper, List<Slot>
     /** Readers see the old text or the new. */
     static void replace(Path file, String text) throws IOException {
         Path draft = file.resolveSibling(file.getFileName() + ".draft");
-        Files.writeString(draft, text, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.SYNC);
+        Files.writeString(
+                draft, text, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.SYNC);
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 

@@ -32,15 +32,23 @@ public final class LocalCommand {
 
     @Command(description = "Start ZooKeeper and the nodes, or those of them that are down.")
     void up(
-            @Option(names = "--nodes", paramLabel = "N", description = "How many nodes. Default: 3.") @Nullable Integer nodes,
-            @Option(names = "--label", paramLabel = "NODE=LABEL", description = "A label for --require to match.") @Nullable List<String> labels,
-            @Mixin Output output) throws IOException {
+            @Option(names = "--nodes", paramLabel = "N", description = "How many nodes. Default: 3.") @Nullable
+                    Integer nodes,
+            @Option(names = "--label", paramLabel = "NODE=LABEL", description = "A label for --require to match.")
+                    @Nullable
+                    List<String> labels,
+            @Mixin Output output)
+            throws IOException {
         if (nodes != null && (nodes < 1 || nodes > MOST_NODES)) {
             throw misuse("--nodes is a number from 1 to " + MOST_NODES);
         }
         try (LocalGrid grid = open()) {
-            int count = nodes != null ? nodes : grid.status().isEmpty() ? USUAL_NODES : grid.status().size();
-            List<String> names = IntStream.rangeClosed(1, count).mapToObj(number -> "node-" + number).toList();
+            int count = nodes != null
+                    ? nodes
+                    : grid.status().isEmpty() ? USUAL_NODES : grid.status().size();
+            List<String> names = IntStream.rangeClosed(1, count)
+                    .mapToObj(number -> "node-" + number)
+                    .toList();
             grid.up(names, byNode(labels == null ? List.of() : labels, names));
             report(grid, output);
         }
@@ -50,8 +58,10 @@ public final class LocalCommand {
     void down() throws IOException {
         try (LocalGrid grid = open()) {
             if (!grid.down()) {
-                throw new BelayException(Reason.UNREACHABLE, "the grid is down, but a node did not stop and was killed;"
-                        + " its jobs will resume from their last checkpoints on disk");
+                throw new BelayException(
+                        Reason.UNREACHABLE,
+                        "the grid is down, but a node did not stop and was killed;"
+                                + " its jobs will resume from their last checkpoints on disk");
             }
             System.err.println("belay: the local grid is down");
         }
@@ -78,7 +88,8 @@ public final class LocalCommand {
         for (String label : labels) {
             String[] sides = label.split("=", 2);
             if (sides.length < 2 || sides[1].isBlank() || !names.contains(sides[0])) {
-                throw misuse("--label '" + label + "' is not NODE=LABEL with a node from node-1 to node-" + names.size());
+                throw misuse(
+                        "--label '" + label + "' is not NODE=LABEL with a node from node-1 to node-" + names.size());
             }
             byNode.computeIfAbsent(sides[0], node -> new ArrayList<>()).add(sides[1].strip());
         }
@@ -97,7 +108,11 @@ public final class LocalCommand {
         List<LocalGrid.Status> nodes = grid.status();
         TextTable table = new TextTable("NODE", "STATE", "PID", "LABELS", "LOG");
         nodes.forEach(node -> table.row(
-                node.name(), node.up() ? "up" : "down", node.up() ? node.pid().getAsLong() : "-", String.join(",", node.labels()), node.log()));
+                node.name(),
+                node.up() ? "up" : "down",
+                node.up() ? node.pid().getAsLong() : "-",
+                String.join(",", node.labels()),
+                node.log()));
         output.print(nodes, table::toString);
         if (nodes.stream().filter(LocalGrid.Status::up).count() == 1) {
             System.err.println("belay: one node has no partner, so its checkpoints go to disk");

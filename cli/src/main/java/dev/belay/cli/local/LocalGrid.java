@@ -72,7 +72,10 @@ public final class LocalGrid implements AutoCloseable {
                 .map(node -> new Status(
                         node.name(),
                         node.up(),
-                        node.up() ? OptionalLong.of(Objects.requireNonNull(node.process()).pid()) : OptionalLong.empty(),
+                        node.up()
+                                ? OptionalLong.of(
+                                        Objects.requireNonNull(node.process()).pid())
+                                : OptionalLong.empty(),
                         node.labels(),
                         folder.resolve(node.name() + ".log")))
                 .toList();
@@ -102,12 +105,15 @@ public final class LocalGrid implements AutoCloseable {
             startZooKeeper();
             int count = state.running().size() + missing.size();
             for (Slot node : missing) {
-                Daemon agent = Daemon.start(node.name(), folder, variables -> describe(node, count, variables), "agent");
+                Daemon agent =
+                        Daemon.start(node.name(), folder, variables -> describe(node, count, variables), "agent");
                 started.add(agent);
                 save(state.with(new Slot(node.name(), node.labels(), agent.process())));
             }
-            started.forEach(agent -> agent.await("become ready", () -> Files.exists(Sockets.of(settings(), agent.name()))
-                    && agent.written().contains(" is ready")));
+            started.forEach(agent -> agent.await(
+                    "become ready",
+                    () -> Files.exists(Sockets.of(settings(), agent.name()))
+                            && agent.written().contains(" is ready")));
             if (!started.isEmpty() && count > 1) {
                 started.forEach(this::awaitPartner);
             }
@@ -122,7 +128,8 @@ public final class LocalGrid implements AutoCloseable {
 
     /** Stops the agents, which flush their jobs, and then ZooKeeper. False if an agent had to be killed. */
     public boolean down() throws IOException {
-        boolean orderly = Processes.stop(state.running().stream().map(Slot::process).toList(), STOP_LIMIT);
+        boolean orderly =
+                Processes.stop(state.running().stream().map(Slot::process).toList(), STOP_LIMIT);
         Processes.stop(Stream.ofNullable(state.zooKeeper()).toList(), STOP_LIMIT);
         Files.deleteIfExists(home.resolve(Settings.LOCAL_GRID));
         Files.deleteIfExists(stateFile);
@@ -134,7 +141,8 @@ public final class LocalGrid implements AutoCloseable {
     public void kill(String name) throws IOException {
         Slot node = require(name);
         if (!node.up()) {
-            throw new BelayException(Reason.INVALID, name + " is down already; 'belay local start " + name + "' starts it");
+            throw new BelayException(
+                    Reason.INVALID, name + " is down already; 'belay local start " + name + "' starts it");
         }
         Processes.killTree(Objects.requireNonNull(node.process()));
         Folders.deleteTree(folder.resolve(name));
@@ -150,12 +158,13 @@ public final class LocalGrid implements AutoCloseable {
     }
 
     private Slot require(String name) {
-        return state.node(name).orElseThrow(() -> new BelayException(
-                Reason.NOT_FOUND,
-                state.nodes().isEmpty()
-                        ? "no local grid is up; start one with belay local up"
-                        : "the local grid has no node '" + name + "'; it has "
-                                + state.nodes().stream().map(Slot::name).collect(Collectors.joining(", "))));
+        return state.node(name)
+                .orElseThrow(() -> new BelayException(
+                        Reason.NOT_FOUND,
+                        state.nodes().isEmpty()
+                                ? "no local grid is up; start one with belay local up"
+                                : "the local grid has no node '" + name + "'; it has "
+                                        + state.nodes().stream().map(Slot::name).collect(Collectors.joining(", "))));
     }
 
     private void checkSettings() throws IOException {
@@ -163,13 +172,16 @@ public final class LocalGrid implements AutoCloseable {
             Files.deleteIfExists(home.resolve(Settings.LOCAL_GRID));
             for (Setting setting : List.of(Setting.ZOOKEEPER_CONNECT, Setting.ZOOKEEPER_CONFIG, Setting.AGENT_SOCKET)) {
                 if (settings().isSet(setting)) {
-                    throw new BelayException(Reason.INVALID, "this home sets " + setting.key()
-                            + ", which a local grid chooses itself; unset it, or use another BELAY_HOME");
+                    throw new BelayException(
+                            Reason.INVALID,
+                            "this home sets " + setting.key()
+                                    + ", which a local grid chooses itself; unset it, or use another BELAY_HOME");
                 }
             }
             Agents.connect(settings()).ifPresent(agent -> {
                 agent.close();
-                throw new BelayException(Reason.OWNED, "an agent of this home is running; stop it, or use another BELAY_HOME");
+                throw new BelayException(
+                        Reason.OWNED, "an agent of this home is running; stop it, or use another BELAY_HOME");
             });
         }
     }
@@ -179,12 +191,15 @@ public final class LocalGrid implements AutoCloseable {
             Processes.stop(Stream.ofNullable(state.zooKeeper()).toList(), STOP_LIMIT);
             // Nodes that outlived ZooKeeper are waiting for it at its old port.
             int port = state.running().isEmpty() ? 0 : state.port();
-            Daemon server = Daemon.start("zookeeper", folder, this::inherit, "local", "zookeeper", Integer.toString(port));
+            Daemon server =
+                    Daemon.start("zookeeper", folder, this::inherit, "local", "zookeeper", Integer.toString(port));
             save(state.withZooKeeper(port, server.process()));
             server.await("start", () -> ZooKeeperCommand.port(server.written()).isPresent());
             save(state.withZooKeeper(ZooKeeperCommand.port(server.written()).orElseThrow(), server.process()));
         }
-        GridState.replace(home.resolve(Settings.LOCAL_GRID), Setting.ZOOKEEPER_CONNECT.key() + "=127.0.0.1:" + state.port() + "\n");
+        GridState.replace(
+                home.resolve(Settings.LOCAL_GRID),
+                Setting.ZOOKEEPER_CONNECT.key() + "=127.0.0.1:" + state.port() + "\n");
     }
 
     private void inherit(Map<String, String> variables) {
@@ -201,11 +216,14 @@ public final class LocalGrid implements AutoCloseable {
         variables.put(Setting.NODE_ADDRESS.variable(), "127.0.0.1");
         variables.put(Setting.NODE_PORT.variable(), "0");
         variables.put(Setting.GRID_DIR.variable(), folder.resolve(node.name()).toString());
-        variables.put(Setting.NODE_LABELS.variable(), Stream.concat(settings().list(Setting.NODE_LABELS).stream(), node.labels().stream())
-                .collect(Collectors.joining(",")));
+        variables.put(
+                Setting.NODE_LABELS.variable(),
+                Stream.concat(settings().list(Setting.NODE_LABELS).stream(), node.labels().stream())
+                        .collect(Collectors.joining(",")));
         if (!settings().isSet(Setting.MEMORY_BUDGET)) {
             // Together they lend the third of this machine that one node would.
-            long machine = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+            long machine = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                    .getTotalMemorySize();
             variables.put(Setting.MEMORY_BUDGET.variable(), Long.toString(machine / 3 / nodes));
         }
     }
@@ -213,13 +231,17 @@ public final class LocalGrid implements AutoCloseable {
     private void awaitPartner(Daemon agent) {
         Set<String> running = state.running().stream().map(Slot::name).collect(Collectors.toSet());
         try (Node node = Agents.connect(settings().with(Setting.NODE_NAME, agent.name()))
-                .orElseThrow(() -> new BelayException(Reason.UNREACHABLE, agent.name() + " stopped; see " + agent.log()))) {
+                .orElseThrow(
+                        () -> new BelayException(Reason.UNREACHABLE, agent.name() + " stopped; see " + agent.log()))) {
             Faults index = node.service(Faults.class);
             agent.await("find a partner", () -> {
                 List<Faults.NodeInfo> nodes = index.nodes();
                 return nodes.stream()
-                                .filter(info -> running.contains(info.name()) && !info.partners().isEmpty() && running.containsAll(info.partners()))
-                                .count() == running.size();
+                                .filter(info -> running.contains(info.name())
+                                        && !info.partners().isEmpty()
+                                        && running.containsAll(info.partners()))
+                                .count()
+                        == running.size();
             });
         }
     }

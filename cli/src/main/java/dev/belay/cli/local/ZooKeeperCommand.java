@@ -28,7 +28,10 @@ final class ZooKeeperCommand implements Callable<Integer> {
 
     /** The port that a log of this command names. */
     static Optional<Integer> port(String log) {
-        return PORT.matcher(log).results().map(line -> Integer.parseInt(line.group(1))).findFirst();
+        return PORT.matcher(log)
+                .results()
+                .map(line -> Integer.parseInt(line.group(1)))
+                .findFirst();
     }
 
     @Override
@@ -42,12 +45,16 @@ final class ZooKeeperCommand implements Callable<Integer> {
             container.close();
         }));
         // Every acknowledged write is on disk, so the server needs no more orderly end than the process's.
-        EmbeddedZooKeeper.Server server = container.services(EmbeddedZooKeeper.class).get(0).instance()
+        EmbeddedZooKeeper.Server server = container
+                .services(EmbeddedZooKeeper.class)
+                .get(0)
+                .instance()
                 .start(settings.home().resolve("local/zookeeper"), port, key);
         System.err.println(LISTENING + server.port());
         server.awaitStop();
         if (!asked.get()) {
-            throw new BelayException(Reason.INVALID, "ZooKeeper failed; if its disk is full, free some space, then run belay local up");
+            throw new BelayException(
+                    Reason.INVALID, "ZooKeeper failed; if its disk is full, free some space, then run belay local up");
         }
         return 0;
     }

@@ -37,16 +37,27 @@ final class Luggage {
     Luggage(RunSpec spec, List<String> outputs, Settings settings, Consumer<String> say) {
         Path folder = Selection.of(spec.folder(), outputs).folder();
         RunFiles run = new RunFiles(spec, settings);
-        Stream.of(spec.state(), spec.append(), spec.exclude(), spec.marker().stream().toList(), outputs)
+        Stream.of(
+                        spec.state(),
+                        spec.append(),
+                        spec.exclude(),
+                        spec.marker().stream().toList(),
+                        outputs)
                 .flatMap(List::stream)
-                .forEach(pattern -> require(!leaves(pattern), "the job runs in a folder of its own, so the pattern '" + pattern
-                        + "' must be relative to this folder, and stay inside it"));
+                .forEach(pattern -> require(
+                        !leaves(pattern),
+                        "the job runs in a folder of its own, so the pattern '" + pattern
+                                + "' must be relative to this folder, and stay inside it"));
         List<String> inputs = new ArrayList<>();
         for (String pattern : spec.input()) {
-            require(!Selection.anywhere(folder, pattern).scan().isEmpty(), "--input '" + pattern + "' matches no file in " + folder);
+            require(
+                    !Selection.anywhere(folder, pattern).scan().isEmpty(),
+                    "--input '" + pattern + "' matches no file in " + folder);
             if (!pattern.startsWith("/")) {
-                require(!leaves(pattern), "--input '" + pattern + "' is outside this folder, so it cannot travel;"
-                        + " copy it here, or give an absolute path that every node has");
+                require(
+                        !leaves(pattern),
+                        "--input '" + pattern + "' is outside this folder, so it cannot travel;"
+                                + " copy it here, or give an absolute path that every node has");
                 inputs.add(pattern);
             }
         }
@@ -58,7 +69,12 @@ final class Luggage {
             }
         }
         boolean adopt = spec.start() == Claim.Start.ADOPT;
-        Selection written = Selection.of(folder, adopt ? Stream.concat(spec.state().stream(), spec.append().stream()).toList() : List.of());
+        Selection written = Selection.of(
+                folder,
+                adopt
+                        ? Stream.concat(spec.state().stream(), spec.append().stream())
+                                .toList()
+                        : List.of());
         if (adopt) {
             inputs.addAll(spec.state());
             inputs.addAll(spec.append());
@@ -71,7 +87,8 @@ final class Luggage {
                 .without(file -> own.contains(folder.resolve(file))
                         || file.startsWith(Grid.STREAMS)
                         || !(written.covers(file) || run.readOnly(folder.resolve(file))))
-                .reporting(link -> require(false, "'" + link + "' is a link out of this folder, so it cannot travel; copy the file here"));
+                .reporting(link -> require(
+                        false, "'" + link + "' is a link out of this folder, so it cannot travel; copy the file here"));
     }
 
     Selection files() {
@@ -90,7 +107,8 @@ final class Luggage {
         new TreeMap<>(files.scan()).forEach((file, stamp) -> {
             sha.update(("\0" + file + "\0" + (stamp.isFile() ? stamp.size() : -1) + "\0").getBytes(UTF_8));
             if (stamp.isFile()) {
-                try (InputStream in = new DigestInputStream(Files.newInputStream(files.folder().resolve(file)), sha)) {
+                try (InputStream in = new DigestInputStream(
+                        Files.newInputStream(files.folder().resolve(file)), sha)) {
                     in.transferTo(OutputStream.nullOutputStream());
                 } catch (IOException e) {
                     throw new BelayException(Reason.INVALID, "cannot read the input '" + file + "': " + e, e);

@@ -40,8 +40,14 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         abbreviateSynopsis = true,
         showEndOfOptionsDelimiterInUsageHelp = true,
-        description = "Run a program on one of the grid's nodes, and move it when that node fails. The same line with --wait follows it again.",
-        footer = {"", "Example:", "  belay submit --wait --input '*.lmp' --state 'ck.*' --output final.dump \\", "      --resume 'lmp -in resume.lmp' -- lmp -in start.lmp"})
+        description =
+                "Run a program on one of the grid's nodes, and move it when that node fails. The same line with --wait follows it again.",
+        footer = {
+            "",
+            "Example:",
+            "  belay submit --wait --input '*.lmp' --state 'ck.*' --output final.dump \\",
+            "      --resume 'lmp -in resume.lmp' -- lmp -in start.lmp"
+        })
 public final class SubmitCommand implements Callable<Integer> {
     private static final int USUAL_RETRIES = 3;
 
@@ -51,10 +57,17 @@ public final class SubmitCommand implements Callable<Integer> {
     @Option(names = "--wait", description = "Wait, bring the outputs here, and exit as the program did.")
     private boolean await;
 
-    @Option(names = "--output", paramLabel = "GLOB", description = "Files to bring back. Default: all new ones but state.")
+    @Option(
+            names = "--output",
+            paramLabel = "GLOB",
+            description = "Files to bring back. Default: all new ones but state.")
     private List<String> outputs = new ArrayList<>();
 
-    @Option(names = "--require", paramLabel = "LABEL", split = ",", description = "One of a node's node.labels, or its name.")
+    @Option(
+            names = "--require",
+            paramLabel = "LABEL",
+            split = ",",
+            description = "One of a node's node.labels, or its name.")
     private List<String> labels = new ArrayList<>();
 
     @Option(names = "--cpus", paramLabel = "N", description = "Processors to set aside on the node.")
@@ -63,7 +76,10 @@ public final class SubmitCommand implements Callable<Integer> {
     @Option(names = "--memory", paramLabel = "SIZE", description = "Memory to set aside on the node, such as 4GiB.")
     private String memory = "0";
 
-    @Option(names = "--env", paramLabel = "NAME[=VALUE]", description = "A variable for the program, which has the node's others.")
+    @Option(
+            names = "--env",
+            paramLabel = "NAME[=VALUE]",
+            description = "A variable for the program, which has the node's others.")
     private List<String> variables = new ArrayList<>();
 
     @Mixin
@@ -86,12 +102,15 @@ public final class SubmitCommand implements Callable<Integer> {
         int retries = options.hasRetries() ? spec.retries() : USUAL_RETRIES;
         Submission.Request request = new Submission.Request(
                 job,
-                luggage.digest(Stream.concat(Stream.of(environment + " " + needs + " " + retries), arguments.stream()).toList()),
+                luggage.digest(Stream.concat(Stream.of(environment + " " + needs + " " + retries), arguments.stream())
+                        .toList()),
                 arguments,
                 environment,
                 needs,
                 retries,
-                spec.start() == Claim.Start.RESUME_OR_START && luggage.leavesState() ? Claim.Start.RESUME_ONLY : spec.start(),
+                spec.start() == Claim.Start.RESUME_OR_START && luggage.leavesState()
+                        ? Claim.Start.RESUME_ONLY
+                        : spec.start(),
                 spec.policy().map(PolicySpec::toString).orElse(null));
         try (GridLink link = new GridLink(Home::settings)) {
             Submission submission = submit(link.grid(), request, luggage);
@@ -110,14 +129,22 @@ public final class SubmitCommand implements Callable<Integer> {
             Submission earlier = found.get();
             boolean same = earlier.request().digest().equals(request.digest());
             boolean result = earlier.uncollected() && earlier.phase() == Submission.Phase.DONE;
-            if (same && (!earlier.ended() || result || (await && earlier.phase() == Submission.Phase.FAILED && !earlier.tally().collected()))) {
-                GridLink.say("job '" + job + "' is submitted already" + (result && !await ? ", and done; add --wait to collect it" : ""));
+            if (same
+                    && (!earlier.ended()
+                            || result
+                            || (await
+                                    && earlier.phase() == Submission.Phase.FAILED
+                                    && !earlier.tally().collected()))) {
+                GridLink.say("job '" + job + "' is submitted already"
+                        + (result && !await ? ", and done; add --wait to collect it" : ""));
                 return earlier;
             }
             if (!earlier.ended() || (result && request.start() != Claim.Start.FROM_SCRATCH)) {
-                throw new BelayException(Reason.CHANGED, "job '" + job + "' was submitted with other options or inputs, and "
-                        + (result ? "its outputs have not been collected" : "has not ended")
-                        + "; use 'belay grid collect' or 'belay grid cancel' on it, or name this one with --job");
+                throw new BelayException(
+                        Reason.CHANGED,
+                        "job '" + job + "' was submitted with other options or inputs, and "
+                                + (result ? "its outputs have not been collected" : "has not ended")
+                                + "; use 'belay grid collect' or 'belay grid cancel' on it, or name this one with --job");
             }
         }
         String id = Ids.random();
@@ -134,7 +161,8 @@ public final class SubmitCommand implements Callable<Integer> {
         require(cpus >= 0, "--cpus must be 0 or more");
         require(labels.stream().noneMatch(String::isBlank), "--require needs a label");
         try {
-            return new Submission.Needs(labels.stream().map(String::strip).sorted().distinct().toList(), cpus, Sizes.parse(memory));
+            return new Submission.Needs(
+                    labels.stream().map(String::strip).sorted().distinct().toList(), cpus, Sizes.parse(memory));
         } catch (IllegalArgumentException e) {
             throw new ParameterException(command.commandLine(), "--memory: " + e.getMessage(), e);
         }
@@ -144,7 +172,8 @@ public final class SubmitCommand implements Callable<Integer> {
         Map<String, String> environment = new TreeMap<>();
         for (String variable : variables) {
             String[] sides = variable.split("=", 2);
-            require(!sides[0].isEmpty() && (sides.length == 2 || System.getenv(sides[0]) != null),
+            require(
+                    !sides[0].isEmpty() && (sides.length == 2 || System.getenv(sides[0]) != null),
                     "--env '" + variable + "' is neither NAME=VALUE nor a variable that is set here");
             environment.put(sides[0], sides.length == 2 ? sides[1] : System.getenv(sides[0]));
         }

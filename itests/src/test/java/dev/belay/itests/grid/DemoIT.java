@@ -31,8 +31,11 @@ class DemoIT {
         assertThat(report.get("tier").asText()).isEqualTo("memory");
         assertThat(report.get("holders")).isNotEmpty();
         assertThat(report.get("resumedNode")).isNotEqualTo(report.get("killedNode"));
-        assertThat(report.get("resumedAtStep").asInt()).isBetween(1, report.get("killedAtStep").asInt() + 1);
-        assertThat(report.get("digest").asText()).hasSize(64).isEqualTo(report.get("undisturbedDigest").asText());
+        assertThat(report.get("resumedAtStep").asInt())
+                .isBetween(1, report.get("killedAtStep").asInt() + 1);
+        assertThat(report.get("digest").asText())
+                .hasSize(64)
+                .isEqualTo(report.get("undisturbedDigest").asText());
         assertNothingLeft(processes);
     }
 
@@ -55,6 +58,9 @@ class DemoIT {
     }
 
     private static List<ProcessId> descendants(Running demo) {
-        return demo.process().descendants().flatMap(process -> ProcessId.of(process.pid()).stream()).toList();
+        return demo.process()
+                .descendants()
+                .flatMap(process -> ProcessId.of(process.pid()).stream())
+                .toList();
     }
 }

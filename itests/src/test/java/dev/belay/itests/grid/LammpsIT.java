@@ -30,10 +30,28 @@ class LammpsIT {
             Files.copy(example.resolve(name), box.folder().resolve(name));
             Files.copy(example.resolve(name), undisturbed.resolve(name));
         }
-        Running reference = box.start(box.program(List.of("lmp", "-in", "start.lmp")).directory(undisturbed.toFile()));
+        Running reference =
+                box.start(box.program(List.of("lmp", "-in", "start.lmp")).directory(undisturbed.toFile()));
         box.belay("local", "up").ok();
-        Running waiter = box.start("submit", "--wait", "--job", "melt", "--input", "*.lmp", "--state", "ck.*", "--keep", "2",
-                "--output", "final.dump", "--resume", "lmp -in resume.lmp", "--", "lmp", "-in", "start.lmp");
+        Running waiter = box.start(
+                "submit",
+                "--wait",
+                "--job",
+                "melt",
+                "--input",
+                "*.lmp",
+                "--state",
+                "ck.*",
+                "--keep",
+                "2",
+                "--output",
+                "final.dump",
+                "--resume",
+                "lmp -in resume.lmp",
+                "--",
+                "lmp",
+                "-in",
+                "start.lmp");
 
         String victim = grid.awaitCheckpoint("melt", 2);
         box.belay("local", "kill", victim).ok();

@@ -27,8 +27,10 @@ class LocalIT {
     void processThatInheritedARememberedPidIsLeftAlone() throws IOException {
         Running bystander = box.start(box.program(List.of("sleep", "600")));
         ProcessId id = ProcessId.of(bystander.pid()).orElseThrow();
-        String earlier = "{\"scope\": \"%s\", \"pid\": %d, \"started\": %d}".formatted(id.scope(), id.pid(), id.started() - 1);
-        Files.writeString(Files.createDirectory(box.home().resolve("local")).resolve("state.json"), """
+        String earlier =
+                "{\"scope\": \"%s\", \"pid\": %d, \"started\": %d}".formatted(id.scope(), id.pid(), id.started() - 1);
+        Files.writeString(
+                Files.createDirectory(box.home().resolve("local")).resolve("state.json"), """
                 {"format": 1, "port": 0, "zooKeeper": %1$s, "nodes": [{"name": "node-1", "labels": [], "process": %1$s}]}
                 """.formatted(earlier));
         assertThat(box.belay("local", "kill", "node-1").err()).contains("down already");
@@ -54,7 +56,8 @@ class LocalIT {
         assertThat(box.belay("local", "up", "--json").ok().json()).isEqualTo(nodes);
         Path gate = box.home().resolve("gate");
         grid.writeCounter(gate);
-        grid.submit("--job count --retries 0 --input seed --state ck", "sh count.sh").ok();
+        grid.submit("--job count --retries 0 --input seed --state ck", "sh count.sh")
+                .ok();
         grid.awaitCheckpoint("count", 1);
 
         box.belay("local", "down").ok();
@@ -77,7 +80,9 @@ class LocalIT {
         grid.writeCounter(gate);
         Running waiter = grid.startSubmit("--wait --job count --require node-2 --input seed --state ck", "sh count.sh");
         grid.awaitCheckpoint("count", 1);
-        ProcessId program = ProcessId.of(Long.parseLong(Files.readString(Path.of(gate + ".pid")).strip())).orElseThrow();
+        ProcessId program = ProcessId.of(
+                        Long.parseLong(Files.readString(Path.of(gate + ".pid")).strip()))
+                .orElseThrow();
 
         ProcessHandle.of(nodes.get(1).get("pid").asLong()).orElseThrow().destroyForcibly();
         Patience.await().until(program::knownDead);
@@ -100,7 +105,9 @@ class LocalIT {
         grid.submit("--job filler --require node-1", "exec sleep 600").ok();
         Running waiter = grid.startSubmit("--wait --job count --input seed --state ck", "sh count.sh");
         assertThat(grid.awaitCheckpoint("count", 1)).isEqualTo("node-2");
-        ProcessId program = ProcessId.of(Long.parseLong(Files.readString(Path.of(gate + ".pid")).strip())).orElseThrow();
+        ProcessId program = ProcessId.of(
+                        Long.parseLong(Files.readString(Path.of(gate + ".pid")).strip()))
+                .orElseThrow();
 
         String agent = nodes.get(1).get("pid").asText();
         signal("STOP", agent);
@@ -116,6 +123,8 @@ class LocalIT {
     }
 
     private void signal(String name, String pid) {
-        box.start(box.program(List.of("sh", "-c", "kill -s $0 $1", name, pid))).await().ok();
+        box.start(box.program(List.of("sh", "-c", "kill -s $0 $1", name, pid)))
+                .await()
+                .ok();
     }
 }

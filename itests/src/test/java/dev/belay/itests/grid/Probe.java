@@ -37,7 +37,9 @@ record Probe(Sandbox box) {
 
     /** Waits until the job has committed so many checkpoints, and returns its node. */
     String awaitCheckpoint(String job, long sequence) {
-        Patience.await().until(() -> find(job).filter(info -> info.checkpoints().stream().anyMatch(each -> each.sequence() >= sequence)).isPresent());
+        Patience.await().until(() -> find(job)
+                .filter(info -> info.checkpoints().stream().anyMatch(each -> each.sequence() >= sequence))
+                .isPresent());
         return find(job).orElseThrow().node();
     }
 

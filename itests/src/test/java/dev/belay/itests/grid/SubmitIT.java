@@ -47,11 +47,13 @@ class SubmitIT {
         Patience.await().until(() -> grid.submission("later").ended());
 
         assertThat(grid.submit(options + " --cpus 1", script).err()).contains("have not been collected");
-        assertThat(grid.submit(options + " --wait", script).ok().err()).contains("submitted already", "moved 1 file aside");
+        assertThat(grid.submit(options + " --wait", script).ok().err())
+                .contains("submitted already", "moved 1 file aside");
         assertThat(file("out.txt")).hasContent("inout");
         assertThat(file("unwanted")).doesNotExist();
         try (Stream<Path> aside = Files.find(file(".belay-aside"), 2, (path, facts) -> facts.isRegularFile())) {
-            assertThat(aside).singleElement().satisfies(moved -> assertThat(moved).hasContent("mine"));
+            assertThat(aside).singleElement().satisfies(moved -> assertThat(moved)
+                    .hasContent("mine"));
         }
         assertThat(grid.find("later").orElseThrow().status()).isEqualTo(JobInfo.Status.DONE);
         assertThat(grid.ask(Jobs.class, Jobs::list)).noneMatch(job -> job.id().startsWith("grid/"));
@@ -59,7 +61,8 @@ class SubmitIT {
 
     @Test
     void misspeltOutputLosesNothing() {
-        Result result = grid.submit("--wait --output resluts", "echo 42 >results").ok();
+        Result result =
+                grid.submit("--wait --output resluts", "echo 42 >results").ok();
         assertThat(result.err()).contains("'resluts' matches no file");
         assertThat(file("results")).hasContent("42");
     }
@@ -70,17 +73,21 @@ class SubmitIT {
         assertThat(result.exit()).isEqualTo(7);
         assertThat(result.out()).isEqualTo("said\n");
         assertThat(result.err()).contains("complained", "giving up");
-        Patience.await().untilAsserted(() -> assertThat(grid.eventKinds("broken")).containsExactly("placed", "restarted", "gave-up"));
+        Patience.await().untilAsserted(() -> assertThat(grid.eventKinds("broken"))
+                .containsExactly("placed", "restarted", "gave-up"));
     }
 
     @Test
     void jobWaitsForRoomAndCancellingMakesIt() throws IOException {
         String whole = "--require node-2 --cpus " + Runtime.getRuntime().availableProcessors();
         Path pid = BOX.home().resolve("hog.pid");
-        grid.submit("--job hog " + whole, "echo $$ >" + pid + "; exec sleep 600").ok();
-        Running next = grid.startSubmit("--wait " + whole, "echo $BELAY_NODE_NAME").awaitErr("to spare");
+        grid.submit("--job hog " + whole, "echo $$ >" + pid + "; exec sleep 600")
+                .ok();
+        Running next =
+                grid.startSubmit("--wait " + whole, "echo $BELAY_NODE_NAME").awaitErr("to spare");
         Patience.await().until(() -> pid.toFile().length() > 0);
-        ProcessId hog = ProcessId.of(Long.parseLong(Files.readString(pid).strip())).orElseThrow();
+        ProcessId hog =
+                ProcessId.of(Long.parseLong(Files.readString(pid).strip())).orElseThrow();
         BOX.belay("grid", "cancel", "hog").ok();
         assertThat(next.await().ok().out()).isEqualTo("node-2\n");
         Patience.await().until(hog::knownDead);
@@ -94,7 +101,8 @@ class SubmitIT {
         assertThat(grid.submit("--input link", "true").err()).contains("link out of this folder");
         assertThat(grid.submit("--input absent", "true").err()).contains("matches no file");
         assertThat(grid.submit("--state *.ck", "true").err()).contains("--adopt", "--from-scratch");
-        assertThat(grid.submit("--state *.ck --adopt --wait", "cat *.ck").ok().out()).isEqualTo("x");
+        assertThat(grid.submit("--state *.ck --adopt --wait", "cat *.ck").ok().out())
+                .isEqualTo("x");
     }
 
     @Test
@@ -102,9 +110,12 @@ class SubmitIT {
     void jobSurvivesTheNodeThatRunsItCoordinatesAndServesItsSubmitter() throws IOException {
         Path gate = BOX.home().resolve("gate");
         grid.writeCounter(gate);
-        Running waiter = grid.startSubmit("--wait --job count --require fast --input seed --state ck --output sum", "sh count.sh");
+        Running waiter = grid.startSubmit(
+                "--wait --job count --require fast --input seed --state ck --output sum", "sh count.sh");
         assertThat(grid.awaitCheckpoint("count", 1)).isEqualTo("node-1");
-        ProcessId program = ProcessId.of(Long.parseLong(Files.readString(Path.of(gate + ".pid")).strip())).orElseThrow();
+        ProcessId program = ProcessId.of(
+                        Long.parseLong(Files.readString(Path.of(gate + ".pid")).strip()))
+                .orElseThrow();
 
         BOX.belay("local", "kill", "node-1").ok();
         assertThat(program.knownDead()).isTrue();
