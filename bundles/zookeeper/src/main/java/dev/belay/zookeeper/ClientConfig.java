@@ -1,5 +1,7 @@
 package dev.belay.zookeeper;
 
+import org.apache.zookeeper.common.X509Exception;
+import org.apache.zookeeper.common.ClientX509Util;
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
 import dev.belay.runtime.Setting;
@@ -40,6 +42,12 @@ final class ClientConfig {
         }
         if (secure) {
             config.setProperty(ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, ClientCnxnSocketNetty.class.getName());
+            // ZooKeeper would only log this, at each attempt to connect.
+            try (ClientX509Util tls = new ClientX509Util()) {
+                tls.createNettySslContextForClient(config);
+            } catch (X509Exception | IOException | IllegalArgumentException e) {
+                throw invalid(file, "names a key store or trust store that cannot be used: " + e.getMessage());
+            }
         }
         return config;
     }

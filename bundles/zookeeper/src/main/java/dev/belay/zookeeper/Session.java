@@ -173,7 +173,7 @@ public final class Session {
         } catch (TimeoutException e) {
             throw new IOException(
                     "ZooKeeper at " + address + " did not answer within " + Durations.format(timeout)
-                            + "; check that it runs and that zookeeper.connect is right (for a local grid: belay local up)",
+                            + "; check that it runs and that zookeeper.connect is right (for a local grid: belay local up); BELAY_LOG=warn shows each try",
                     e);
         } catch (ExecutionException e) {
             Code code = e.getCause() instanceof KeeperException refusal ? refusal.code() : Code.SYSTEMERROR;

@@ -131,9 +131,9 @@ class SecurityTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"zookeeper.ssl.trustStore.location=a.p12, does not turn it on", "client.secure=true, start with"})
-    void clientPropertiesThatWouldSilentlyMeanPlainTextAreRefused(String line, String message) throws IOException {
-        Files.writeString(home.resolve("zk.properties"), line);
+    @CsvSource({"zookeeper.ssl.trustStore.location=a.p12, does not turn it on", "zookeeper.client.secure=true;zookeeper.ssl.trustStore.location=a.p12, cannot be used", "client.secure=true, start with"})
+    void clientPropertiesThatCannotGiveTlsAreRefused(String line, String message) throws IOException {
+        Files.writeString(home.resolve("zk.properties"), line.replace(';', '\n'));
         assertThatThrownBy(() -> cluster.session(
                         Member.Role.AGENT, Cluster.KEY, Map.of(Setting.ZOOKEEPER_CONFIG, "zk.properties")))
                 .hasMessageContaining(message);

@@ -1,5 +1,6 @@
 package dev.belay.zookeeper;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -63,6 +64,7 @@ class ZooKeeperLedgerTest extends LedgerContract {
     }
 
     @Test
+    @Tag("external")
     void silenceIsAnErrorAndWatchesOutliveTheSession() throws IOException {
         Proxy proxy = cluster.proxy();
         Session session = cluster.session(proxy.port(), "3s");

@@ -1,5 +1,6 @@
 package dev.belay.zookeeper;
 
+import org.junit.jupiter.api.Tag;
 import static dev.belay.zookeeper.Cluster.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -79,6 +80,7 @@ class ZooKeeperMembershipTest {
     }
 
     @Test
+    @Tag("external")
     void outageLongerThanASessionBlamesNobody() throws IOException {
         Session session = cluster.session(cluster.port(), "4s");
         Membership victim = cluster.join(session);

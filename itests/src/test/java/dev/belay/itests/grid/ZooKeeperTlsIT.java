@@ -1,5 +1,6 @@
 package dev.belay.itests.grid;
 
+import java.io.OutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belay.itests.Sandbox;
@@ -52,7 +53,14 @@ class ZooKeeperTlsIT {
         }
     }
 
-    private void trust(Path store) throws IOException {
+    private void trust(Path keys) throws IOException, GeneralSecurityException {
+        KeyStore trusted = KeyStore.getInstance("PKCS12");
+        trusted.load(null, null);
+        trusted.setCertificateEntry("server", KeyStore.getInstance(keys.toFile(), PASSWORD.toCharArray()).getCertificate("mykey"));
+        Path store = box.folder().resolve("trust.p12");
+        try (OutputStream out = Files.newOutputStream(store)) {
+            trusted.store(out, PASSWORD.toCharArray());
+        }
         Files.write(box.home().resolve("tls.properties"), List.of(
                 "zookeeper.client.secure=true", "zookeeper.ssl.trustStore.location=" + store, "zookeeper.ssl.trustStore.password=" + PASSWORD));
     }
