@@ -67,8 +67,10 @@ public final class Collector {
         Submission now = followed;
         while (!now.ended()) {
             if (!now.note().isEmpty() && !now.note().equals(told)) {
+                // A failure is noted first alone, and then again with the decision on it.
+                String news = told.isEmpty() || !now.note().startsWith(told + "; ") ? now.note() : now.note().substring(told.length() + 2);
                 told = now.note();
-                GridLink.say((now.phase() == Submission.Phase.WAITING ? "waiting: " : "") + told);
+                GridLink.say(news);
             }
             GridLink.pause(POLL);
             now = link.patiently(grid -> grid.find(followed.job()))
