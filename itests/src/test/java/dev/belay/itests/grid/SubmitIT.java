@@ -98,7 +98,7 @@ class SubmitIT {
     void filesThatCannotTravelOrWouldBeIgnoredAreRefused() throws IOException {
         Files.createSymbolicLink(file("link"), Files.writeString(BOX.home().resolve("outside"), "x"));
         Files.writeString(file("old.ck"), "x");
-        assertThat(grid.submit("--input link", "true").err()).contains("link out of this folder");
+        assertThat(grid.submit("--input lin?", "true").err()).contains("link out of this folder");
         assertThat(grid.submit("--input absent", "true").err()).contains("matches no file");
         assertThat(grid.submit("--state *.ck", "true").err()).contains("--adopt", "--from-scratch");
         assertThat(grid.submit("--state *.ck --adopt --wait", "cat *.ck").ok().out())
