@@ -84,7 +84,8 @@ final class ArrayShapes {
 
         @Override
         Object read(Reading from) {
-            @Nullable Object[] items = from.share((Object[]) Array.newInstance(component, Decoder.readCount(from.in, 1)));
+            @Nullable
+            Object[] items = from.share((Object[]) Array.newInstance(component, Decoder.readCount(from.in, 1)));
             for (int i = 0; i < items.length; i++) {
                 items[i] = from.read(content);
             }

@@ -41,7 +41,8 @@ final class BufferShape extends Shape {
         int position = from.in.readInt();
         int capacity = Decoder.readCount(from.in, element.width());
         Buffer buffer = direct
-                ? element.view(ByteBuffer.allocateDirect(capacity * element.width()).order(ByteOrder.nativeOrder()))
+                ? element.view(
+                        ByteBuffer.allocateDirect(capacity * element.width()).order(ByteOrder.nativeOrder()))
                 : element.wrap(Array.newInstance(element.primitive, capacity));
         if (buffer instanceof ByteBuffer bytes) {
             bytes.order(littleEndian ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
