@@ -27,6 +27,13 @@ final class Prints {
         count++;
     }
 
+    /** Whether these are known to be the bytes of chunk {@code index}. */
+    boolean describes(int index, byte[] bytes, int offset, int length) {
+        return index < count
+                && XXH3.hashBytesTo128Bits(bytes, offset, length)
+                        .equals(new HashValue128(halves[2 * index], halves[2 * index + 1]));
+    }
+
     boolean matches(Prints other, int index) {
         return index < count
                 && index < other.count

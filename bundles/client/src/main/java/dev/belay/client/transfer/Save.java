@@ -8,20 +8,24 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One checkpoint being written, a part at a time, in the order in which a restore will read them. */
 public final class Save {
     private final Upload upload;
     private final Map<String, Known> base;
+    private final LongFunction<ByteBuffer> batches;
     private final Map<String, Known> written = new LinkedHashMap<>();
-    private @Nullable ByteBuffer batch;
     private @Nullable PartOutput open;
     private Duration stall = Duration.ZERO;
     private boolean blocking;
     private boolean repeat;
 
-    Save(Upload upload, Map<String, Known> base) {
+    Save(Upload upload, Map<String, Known> base, LongFunction<ByteBuffer> batches) {
+        this.batches = batches;
         this.upload = upload;
         this.base = base;
     }
@@ -30,8 +34,41 @@ public final class Save {
     public PartOutput part(String name) {
         begin(name);
         Known before = base.get(name);
-        open = new PartOutput(name, upload, batch(), before == null ? new Prints() : before.prints());
+        open = new PartOutput(
+                name, upload, batches.apply(Long.MAX_VALUE), before == null ? new Prints() : before.prints());
         return open;
+    }
+
+    /**
+     * Writes a part whose changes the caller knows, which spares the fingerprints.
+     *
+     * @param changed false only for a chunk whose bytes are those of the last checkpoint committed or restored
+     * @param chunks each chunk, from the start of a buffer
+     */
+    public void part(Part part, IntPredicate changed, IntFunction<ByteBuffer> chunks) {
+        begin(part.name());
+        Known before = base.getOrDefault(part.name(), new Known(new Part(part.name(), 0), new Prints()));
+        ByteBuffer batch = batches.apply(part.length());
+        int first = 0;
+        for (int index = 0; index < part.chunks(); index++) {
+            int length = part.chunkLength(index);
+            int offset = batch.position();
+            boolean inherited = index < before.part().chunks() && before.part().chunkLength(index) == length;
+            boolean send = !inherited || changed.test(index);
+            if (send) {
+                batch.put(offset, chunks.apply(index), 0, length);
+                send = !before.prints().describes(index, batch.array(), offset, length);
+                batch.position(send ? offset + length : offset);
+            }
+            if (!send || !batch.hasRemaining() || index == part.chunks() - 1) {
+                if (batch.position() > 0) {
+                    upload.write(part.name(), first, batch.slice(0, batch.position()));
+                }
+                batch.clear();
+                first = index + 1;
+            }
+        }
+        written.put(part.name(), new Known(part, new Prints()));
     }
 
     /**
@@ -82,12 +119,5 @@ public final class Save {
             written.put(ended.part().name(), ended);
             open = null;
         }
-    }
-
-    private ByteBuffer batch() {
-        if (batch == null) {
-            batch = ByteBuffer.allocate(Upload.MAX_TRANSFER_BYTES);
-        }
-        return batch.clear();
     }
 }

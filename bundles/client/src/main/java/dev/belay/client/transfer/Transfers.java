@@ -6,9 +6,11 @@ import dev.belay.api.Level;
 import dev.belay.node.CheckpointInfo;
 import dev.belay.node.Download;
 import dev.belay.node.Lease;
+import dev.belay.node.Part;
 import dev.belay.node.Upload;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -39,6 +41,7 @@ public final class Transfers {
     private final Lease lease;
     private OptionalLong base = OptionalLong.empty();
     private Map<String, Known> known = Map.of();
+    private ByteBuffer batch = ByteBuffer.allocate(0);
 
     public Transfers(Lease lease) {
         this.lease = lease;
@@ -48,7 +51,7 @@ public final class Transfers {
     public synchronized Optional<CheckpointInfo> save(String format, Level level, Writer writer) {
         for (int uploads = 1; ; uploads++) {
             try (Upload upload = lease.upload(base, level)) {
-                Save save = new Save(upload, base.isPresent() && upload.incremental() ? known : Map.of());
+                Save save = new Save(upload, base.isPresent() && upload.incremental() ? known : Map.of(), this::batch);
                 if (!writer.write(save)) {
                     return Optional.empty();
                 }
@@ -111,5 +114,14 @@ public final class Transfers {
                         restore.damage().orElseThrow());
             }
         }
+    }
+
+    /** An empty buffer of whole chunks, for sending a part of {@code length} bytes. A small state keeps a small one. */
+    private ByteBuffer batch(long length) {
+        int wanted = new Part("", Math.min(length, Upload.MAX_TRANSFER_BYTES)).chunks() * Part.CHUNK_BYTES;
+        if (batch.capacity() < wanted) {
+            batch = ByteBuffer.allocate(wanted);
+        }
+        return batch.clear();
     }
 }

@@ -1,0 +1,267 @@
+package dev.belay.client.attempt;
+
+import dev.belay.api.Attempt;
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
+import dev.belay.api.Codec;
+import dev.belay.api.JobKey;
+import dev.belay.api.Level;
+import dev.belay.client.attempt.Unwind.Why;
+import dev.belay.client.snapshot.Snapshot;
+import dev.belay.client.transfer.Signals;
+import dev.belay.client.transfer.Transfers;
+import dev.belay.node.Claim;
+import dev.belay.node.Download;
+import dev.belay.node.Grant;
+import dev.belay.node.Lease;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The attempt as its job sees it, and the listener to its signals. */
+final class LiveAttempt<S> implements Attempt<S>, Signals.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(LiveAttempt.class);
+
+    final Agenda agenda = new Agenda();
+    final Signals signals;
+    final Transfers transfers;
+
+    private final JobKey key;
+    private final Codec<S> codec;
+    private final Lease lease;
+    private final Grant grant;
+    private final Executor background;
+    private final Checkpointer<S> checkpointer;
+    private Optional<Origin> origin = Optional.empty();
+    private boolean mayCommit;
+
+    LiveAttempt(Claim claim, Codec<S> codec, Lease lease, Executor background, Snapshot snapshot) {
+        this.key = claim.key();
+        this.codec = codec;
+        this.lease = lease;
+        this.grant = lease.grant();
+        this.background = background;
+        this.transfers = new Transfers(lease);
+        this.checkpointer = new Checkpointer<>(key, codec, transfers, snapshot);
+        this.mayCommit = !grant.resumed() && claim.start() != Claim.Start.ADOPT;
+        this.signals = new Signals(lease, this);
+    }
+
+    @Override
+    public void safepoint(S state) {
+        if (agenda.attention) {
+            attend(state);
+        }
+    }
+
+    @Override
+    public long checkpoint(S state, Level level) {
+        requireRestored();
+        return inTurn(() -> {
+                    agenda.checkpointing();
+                    return checkpointer.capture(state)
+                            ? checkpointer.send(level, true)
+                            : checkpointer.stream(state, level);
+                })
+                .sequence();
+    }
+
+    @Override
+    public Optional<S> restore() {
+        return inTurn(() -> {
+            mayCommit = false;
+            checkpointer.discard();
+            Optional<Read<S>> read = Results.restore(transfers, restore -> {
+                unwindIfResult(restore.format());
+                S state = Streams.read(codec, restore.format(), restore);
+                return new Read<>(state, new Origin(restore.checkpoint().sequence(), restore.tier()));
+            });
+            agenda.checkpointing();
+            mayCommit = true;
+            origin = read.map(Read::origin);
+            return read.map(Read::value);
+        });
+    }
+
+    @Override
+    public Optional<Origin> restoredFrom() {
+        return origin;
+    }
+
+    @Override
+    public long epoch() {
+        return grant.epoch();
+    }
+
+    @Override
+    public String node() {
+        return grant.node();
+    }
+
+    @Override
+    public void due() {
+        agenda.due();
+    }
+
+    @Override
+    public void resend() {
+        if (agenda.takeTurnToResend()) {
+            behind(this::sendAgain);
+        }
+    }
+
+    @Override
+    public void suspend() {
+        agenda.suspend();
+    }
+
+    @Override
+    public void superseded(String message) {
+        agenda.end(Why.SUPERSEDED, message);
+    }
+
+    @Override
+    public void notice(String message) {
+        LOG.warn("job '{}': {}", key, message);
+    }
+
+    /** Whether the job has the stored state, or there is none, so that a failure says something about that state. */
+    boolean restored() {
+        return mayCommit;
+    }
+
+    /** Waits for the work behind the job, allows no more, and frees the snapshot. */
+    void retire() {
+        agenda.retire();
+        checkpointer.discard();
+    }
+
+    private void attend(S state) {
+        requireRestored();
+        if (agenda.suspending()) {
+            reporting(() -> checkpoint(state, Level.DURABLE));
+            agenda.end(Why.SUSPENDED, "job '" + key + "' is suspended");
+        } else {
+            Runnable preparation = agenda.firstSafepoint() ? checkpointer.preparation(state) : null;
+            if (agenda.takeTurnIfDue()) {
+                checkpointBehind(state);
+            } else if (preparation != null && agenda.takeTurnIfFree()) {
+                behind(preparation);
+            }
+        }
+        agenda.unwindIfEnded();
+    }
+
+    /** The caller has the turn, and passes it on. */
+    private void checkpointBehind(S state) {
+        agenda.checkpointing();
+        AtomicBoolean captured = new AtomicBoolean();
+        try {
+            reporting(() -> {
+                captured.set(checkpointer.capture(state));
+                if (!captured.get()) {
+                    Interrupts.deferred(() -> checkpointer.stream(state, Level.REPLICATED));
+                }
+            });
+        } finally {
+            signals.restartInterval();
+            if (captured.get()) {
+                behind(this::sendAgain);
+            } else {
+                endTurn();
+            }
+        }
+    }
+
+    private void sendAgain() {
+        if (checkpointer.holdsState()) {
+            checkpointer.send(Level.REPLICATED, false);
+        } else {
+            agenda.due();
+        }
+    }
+
+    /** Runs work on the job's thread, with the turn. */
+    private <T> T inTurn(Supplier<T> work) {
+        agenda.unwindIfEnded();
+        agenda.takeTurn();
+        try {
+            agenda.unwindIfEnded();
+            return Interrupts.deferred(work);
+        } catch (BelayException e) {
+            latchIfSuperseded(e);
+            agenda.unwindIfEnded();
+            throw e;
+        } finally {
+            signals.restartInterval();
+            endTurn();
+        }
+    }
+
+    /** Runs work on another thread, which takes over the caller's turn. */
+    private void behind(Runnable work) {
+        background.execute(() -> {
+            try {
+                reporting(work);
+            } finally {
+                endTurn();
+            }
+        });
+    }
+
+    private void endTurn() {
+        if (!agenda.endTurn()) {
+            behind(this::sendAgain);
+        }
+    }
+
+    private void reporting(Runnable checkpoint) {
+        try {
+            checkpoint.run();
+        } catch (BelayException e) {
+            if (!latchIfSuperseded(e)) {
+                notice("a checkpoint failed, and the one before stays: " + e.getMessage());
+            }
+        } catch (RuntimeException e) {
+            LOG.warn("job '{}': a checkpoint failed, and the one before stays", key, e);
+        }
+    }
+
+    private boolean latchIfSuperseded(BelayException e) {
+        if (e.reason() == Reason.SUPERSEDED) {
+            superseded(e.getMessage());
+        }
+        return e.reason() == Reason.SUPERSEDED;
+    }
+
+    /** A job that began again from nothing must not replace the work that is stored. */
+    private void requireRestored() {
+        agenda.unwindIfEnded();
+        if (!mayCommit) {
+            mayCommit = inTurn(() -> {
+                lease.restore().ifPresent(this::refuseToReplace);
+                return true;
+            });
+        }
+    }
+
+    private void refuseToReplace(Download stored) {
+        try (stored) {
+            unwindIfResult(stored.format());
+            throw new BelayException(
+                    Reason.INVALID,
+                    "job '" + key + "' has checkpoint " + stored.checkpoint().sequence()
+                            + ", which this attempt did not restore; call restore() first, or start from scratch");
+        }
+    }
+
+    private void unwindIfResult(String format) {
+        if (Results.isResult(format)) {
+            agenda.end(Why.FINISHED, "job '" + key + "' has finished already");
+            agenda.unwindIfEnded();
+        }
+    }
+}

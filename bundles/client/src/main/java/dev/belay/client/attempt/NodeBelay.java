@@ -1,0 +1,121 @@
+package dev.belay.client.attempt;
+
+import dev.belay.api.Belay;
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
+import dev.belay.api.Codec;
+import dev.belay.api.Job;
+import dev.belay.api.JobKey;
+import dev.belay.api.Outcome;
+import dev.belay.api.RunOptions;
+import dev.belay.client.snapshot.Slots;
+import dev.belay.client.snapshot.Snapshot;
+import dev.belay.client.transfer.Transfers;
+import dev.belay.node.Claim;
+import dev.belay.node.Jobs;
+import dev.belay.node.Lease;
+import dev.belay.node.Node;
+import dev.belay.node.ProcessId;
+import dev.belay.runtime.Threads;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** {@link Belay} on a node, which it owns. */
+public final class NodeBelay implements Belay {
+    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("client"));
+    private final Set<Run<?, ?>> running = new HashSet<>();
+    private final Node node;
+    private final Slots slots;
+    private final Duration patience;
+    private boolean closed;
+
+    /** @param patience how long to wait for a safepoint when closing, and for the ledger when a job finishes */
+    public NodeBelay(Node node, Slots slots, Duration patience) {
+        this.node = node;
+        this.slots = slots;
+        this.patience = patience;
+    }
+
+    @Override
+    public <S, R> Outcome<R> run(JobKey key, Codec<S> state, Codec<R> result, RunOptions options, Job<S, R> job) {
+        requireOpen();
+        Claim claim = claim(key, options);
+        Lease lease = Interrupts.deferred(() -> node.service(Jobs.class).claim(claim));
+        try {
+            if (lease.grant().finished()) {
+                Results<R> results = new Results<>(key, result, lease, new Transfers(lease));
+                return new Outcome.Done<>(Interrupts.deferred(results::read).value(), true);
+            }
+            LiveAttempt<S> attempt = new LiveAttempt<>(claim, state, lease, threads, new Snapshot(slots, threads));
+            Run<S, R> run = new Run<>(key, lease, attempt, result, patience);
+            synchronized (running) {
+                requireOpen();
+                running.add(run);
+                threads.execute(attempt.signals);
+            }
+            try {
+                return run.execute(job);
+            } finally {
+                synchronized (running) {
+                    running.remove(run);
+                }
+            }
+        } finally {
+            Interrupts.deferred(lease::close);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        List<Run<?, ?>> runs;
+        synchronized (running) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            runs = List.copyOf(running);
+        }
+        Interrupts.deferred(() -> {
+            long deadline = System.nanoTime() + patience.toNanos();
+            runs.forEach(Run::suspendSoon);
+            runs.forEach(run -> run.awaitEnd(deadline));
+            try {
+                node.close();
+            } finally {
+                Threads.stop(threads);
+            }
+        });
+    }
+
+    private void requireOpen() {
+        synchronized (running) {
+            if (closed) {
+                throw new BelayException(Reason.INVALID, "this Belay is closed, so it runs no more jobs");
+            }
+        }
+    }
+
+    private static Claim claim(JobKey key, RunOptions options) {
+        Claim.Start start =
+                switch (options.start()) {
+                    case RESUME -> Claim.Start.RESUME_OR_START;
+                    case ADOPT -> Claim.Start.ADOPT;
+                    case FROM_SCRATCH -> Claim.Start.FROM_SCRATCH;
+                };
+        return new Claim(
+                key,
+                start,
+                Set.of(),
+                Map.of(),
+                options.policy(),
+                options.endTime(),
+                ProcessId.current(),
+                Optional.empty());
+    }
+}

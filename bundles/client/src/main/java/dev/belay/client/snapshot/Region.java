@@ -1,0 +1,79 @@
+package dev.belay.client.snapshot;
+
+import dev.belay.client.codec.Element;
+import dev.belay.client.transfer.Save;
+import dev.belay.node.Part;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * The copy of one part. A chunk that is not marked holds the bytes of the last commit. Threads may work on different
+ * chunks at once.
+ */
+final class Region {
+    /** Enough to tell at once, for most chunks that changed, that the rest need not be compared. */
+    private static final int PROBE_ELEMENTS = 16;
+
+    private final List<ByteBuffer> slots = new ArrayList<>();
+    private boolean[] marked = new boolean[0];
+    private long length;
+
+    static int chunks(long bytes) {
+        return new Part("", bytes).chunks();
+    }
+
+    int chunks() {
+        return slots.size();
+    }
+
+    void grow(int chunks, Deque<ByteBuffer> spare) {
+        if (marked.length < chunks) {
+            marked = Arrays.copyOf(marked, Math.max(chunks, 2 * marked.length));
+        }
+        while (slots.size() < chunks) {
+            marked[slots.size()] = true;
+            slots.add(spare.remove());
+        }
+    }
+
+    /** Ends the part at {@code bytes}, and frees the slots after that. */
+    void end(long bytes, Deque<ByteBuffer> spare) {
+        length = bytes;
+        for (int keep = chunks(bytes); slots.size() > keep; ) {
+            spare.add(slots.remove(slots.size() - 1));
+        }
+    }
+
+    /** Copies elements that fit in one chunk to {@code position}, unless they are there already. */
+    void absorb(Element element, Buffer values, int index, int count, long position, ByteBuffer scratch) {
+        int chunk = (int) (position / Part.CHUNK_BYTES);
+        int offset = (int) (position % Part.CHUNK_BYTES);
+        ByteBuffer slot = slots.get(chunk);
+        if (marked[chunk]
+                || differs(element, values, index, Math.min(count, PROBE_ELEMENTS), slot, offset, scratch)
+                || differs(element, values, index, count, slot, offset, scratch)) {
+            marked[chunk] = true;
+            element.toBytes(values, index, slot, offset, count);
+        }
+    }
+
+    void writeTo(Save save, String name) {
+        save.part(new Part(name, length), chunk -> marked[chunk], slots::get);
+    }
+
+    void committed() {
+        Arrays.fill(marked, false);
+    }
+
+    /** Compares bytes: as numbers, the two zeros are equal, and so are all NaNs. */
+    private static boolean differs(
+            Element element, Buffer values, int index, int count, ByteBuffer slot, int offset, ByteBuffer scratch) {
+        int bytes = count * element.width();
+        element.toBytes(values, index, scratch, 0, count);
+        return scratch.slice(0, bytes).mismatch(slot.slice(offset, bytes)) >= 0;
+    }
+}

@@ -1,0 +1,180 @@
+package dev.belay.client.snapshot;
+
+import dev.belay.api.Codec;
+import dev.belay.client.codec.Element;
+import dev.belay.client.codec.Encoder;
+import dev.belay.client.codec.Sink;
+import dev.belay.client.transfer.Save;
+import dev.belay.node.Part;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/** One job's copy of its state. One thread uses it at a time: the job's to capture, then another to send. */
+public final class Snapshot {
+    private final Slots slots;
+    private final Executor helpers;
+    private final List<Region> regions = new ArrayList<>();
+    private final Deque<ByteBuffer> spare = new ArrayDeque<>();
+    private final ByteBuffer scratch = ByteBuffer.allocate(Part.CHUNK_BYTES);
+
+    public Snapshot(Slots slots, Executor helpers) {
+        this.slots = slots;
+        this.helpers = helpers;
+    }
+
+    /** The name of a state's part, the same for a snapshot and a stream. */
+    public static String partName(int index) {
+        return "state-" + index;
+    }
+
+    /** How many chunks a copy of {@code state} takes. No large array is read. */
+    public static <S> int measure(Codec<S> codec, S state) {
+        Measure measure = new Measure();
+        Encoder.encode(codec, state, measure);
+        measure.cut();
+        return measure.chunks;
+    }
+
+    /** Takes and touches the memory for a first capture, or throws {@link NoRoomException}. */
+    public void prepare(int chunks) {
+        try {
+            slots.fill(spare, held() ? 0 : chunks);
+        } catch (NoRoomException e) {
+            discard();
+            throw e;
+        }
+    }
+
+    /** Whether a whole state is held. */
+    public boolean held() {
+        return !regions.isEmpty();
+    }
+
+    /** Copies what differs from the last capture. If this throws, as for want of room, nothing is held any more. */
+    public <S> void capture(Codec<S> codec, S state) {
+        boolean whole = false;
+        try {
+            if (!held() && spare.isEmpty()) {
+                prepare(measure(codec, state));
+            }
+            Capture capture = new Capture();
+            Encoder.encode(codec, state, capture);
+            capture.end();
+            whole = true;
+        } finally {
+            if (!whole) {
+                discard();
+            }
+        }
+    }
+
+    public void writeTo(Save save) {
+        for (int index = 0; index < regions.size(); index++) {
+            regions.get(index).writeTo(save, partName(index));
+        }
+    }
+
+    /** What is held is now the checkpoint that changes are relative to. */
+    public void committed() {
+        regions.forEach(Region::committed);
+    }
+
+    /** Frees the copy. Call it whenever a checkpoint from elsewhere becomes the one that changes are relative to. */
+    public void discard() {
+        keepRegions(0);
+    }
+
+    private void keepRegions(int count) {
+        while (regions.size() > count) {
+            regions.remove(regions.size() - 1).end(0, spare);
+        }
+        slots.giveBack(spare);
+    }
+
+    private static final class Measure implements Sink {
+        private int chunks;
+        private long bytes;
+
+        @Override
+        public void cut() {
+            chunks += Region.chunks(bytes);
+            bytes = 0;
+        }
+
+        @Override
+        public void put(Element element, Buffer values) {
+            bytes += (long) values.remaining() * element.width();
+        }
+    }
+
+    private final class Capture implements Sink {
+        private int parts;
+        private Region region = nextRegion();
+        private long position;
+
+        @Override
+        public void cut() {
+            region.end(position, spare);
+            region = nextRegion();
+            position = 0;
+        }
+
+        @Override
+        public void put(Element element, Buffer values) {
+            int width = element.width();
+            int chunks = Region.chunks(position + (long) values.remaining() * width);
+            if (chunks > region.chunks()) {
+                slots.fill(spare, chunks - region.chunks());
+                region.grow(chunks, spare);
+            }
+            for (int index = values.position(); index < values.limit(); ) {
+                int room = (int) (Part.CHUNK_BYTES - position % Part.CHUNK_BYTES) / width;
+                int left = values.limit() - index;
+                if (room == 0) {
+                    ByteBuffer straddling = ByteBuffer.allocate(width);
+                    element.toBytes(values, index++, straddling, 0, 1);
+                    put(Element.BYTE, straddling);
+                    continue;
+                }
+                int count = Math.min(room, left);
+                if (count * width == Part.CHUNK_BYTES) {
+                    count *= putChunks(element, values, index, left / room);
+                } else {
+                    region.absorb(element, values, index, count, position, scratch);
+                }
+                index += count;
+                position += (long) count * width;
+            }
+        }
+
+        void end() {
+            region.end(position, spare);
+            keepRegions(parts);
+        }
+
+        private int putChunks(Element element, Buffer values, int index, int chunks) {
+            int each = Part.CHUNK_BYTES / element.width();
+            Region into = region;
+            long start = position;
+            Crew.forEach(
+                    chunks,
+                    helpers,
+                    scratch,
+                    (own, chunk) -> into.absorb(
+                            element, values, index + chunk * each, each, start + (long) chunk * Part.CHUNK_BYTES, own));
+            return chunks;
+        }
+
+        private Region nextRegion() {
+            if (parts == regions.size()) {
+                regions.add(new Region());
+            }
+            return regions.get(parts++);
+        }
+    }
+}
