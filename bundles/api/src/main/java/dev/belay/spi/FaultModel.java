@@ -62,6 +62,18 @@ public interface FaultModel {
             return factor;
         }
 
+        /** These rates. Throws {@link IllegalStateException} if one is out of its range. */
+        public Rates checked() {
+            boolean sensible = fleet > 0
+                    && interruptions >= 0
+                    && Double.isFinite(fleet + interruptions)
+                    && nodes.values().stream().allMatch(rate -> rate > 0 && Double.isFinite(rate));
+            if (!sensible) {
+                throw new IllegalStateException("it answered a rate that is negative, zero or not finite");
+            }
+            return this;
+        }
+
         public double of(String node) {
             return nodes.getOrDefault(node, fleet);
         }
