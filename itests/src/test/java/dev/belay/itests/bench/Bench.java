@@ -1,0 +1,86 @@
+package dev.belay.itests.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.belay.api.Belay;
+import dev.belay.api.JobKey;
+import dev.belay.api.RunOptions;
+import dev.belay.client.agent.Agents;
+import dev.belay.client.agent.Sockets;
+import dev.belay.itests.Sandbox;
+import dev.belay.node.CheckpointInfo;
+import dev.belay.node.Jobs;
+import dev.belay.node.Node;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/** What a case has to work with: a sandbox, a local grid when it asks for one, and the method of sampling. */
+final class Bench implements AutoCloseable {
+    /** For jobs that checkpoint only when the case says so. */
+    static final RunOptions ON_REQUEST = RunOptions.DEFAULTS.withPolicy("fixed:every=1d");
+
+    /** Work to be timed. */
+    interface Work {
+        void run() throws Exception;
+    }
+
+    final Sandbox box = new Sandbox();
+    final boolean quick;
+    private final Thread onInterrupt = new Thread(box::close);
+
+    Bench(boolean quick) {
+        this.quick = quick;
+        Runtime.getRuntime().addShutdownHook(onInterrupt);
+    }
+
+    static double millis(Work work) throws Exception {
+        long start = System.nanoTime();
+        work.run();
+        return (System.nanoTime() - start) / 1e6;
+    }
+
+    /** Samples the two sides in turn, since machines drift, after {@code warmUps} rounds that do not count. */
+    Figures interleave(String unit, int warmUps, Callable<Double> belay, Callable<Double> baseline) throws Exception {
+        Figures figures = new Figures(unit, new ArrayList<>(), new ArrayList<>());
+        for (int round = -warmUps; round < (quick ? 3 : 9); round++) {
+            double own = belay.call();
+            double other = baseline.call();
+            if (round >= 0) {
+                figures.belay().add(own);
+                figures.baseline().add(other);
+            }
+        }
+        return figures;
+    }
+
+    /** Starts {@code node-1} to {@code node-N}. */
+    void grid(int nodes) {
+        box.belay("local", "up", "--nodes", Integer.toString(nodes)).ok();
+    }
+
+    Belay connect(String node) throws IOException {
+        Path home = Files.createDirectories(box.folder().resolve("via-" + node));
+        Files.writeString(home.resolve("belay.properties"), "agent.socket=" + Sockets.of(box.settings(), node));
+        return Belay.connect(home);
+    }
+
+    /** A job's newest checkpoint, which must be in a partner's memory. */
+    CheckpointInfo replicated(JobKey key) {
+        try (Node node = Agents.connect(box.settings()).orElseThrow()) {
+            List<CheckpointInfo> all = node.service(Jobs.class).find(key).orElseThrow().checkpoints();
+            CheckpointInfo newest = all.get(all.size() - 1);
+            assertThat(newest.holders()).as("the holders of %s", newest).isNotEmpty();
+            return newest;
+        }
+    }
+
+    @Override
+    public void close() {
+        Runtime.getRuntime().removeShutdownHook(onInterrupt);
+        box.close();
+    }
+}
