@@ -29,6 +29,9 @@ public interface Incident {
     /** Failures since the job last committed a checkpoint, this one included. */
     int failures();
 
+    /** How many of those failures were lost nodes. */
+    int losses();
+
     /** How many failures in a row the user allows to be retried. */
     int retries();
 

@@ -67,6 +67,7 @@ final class Planner {
                 last.node(),
                 cause,
                 tally.failures(),
+                tally.losses(),
                 waiting.request().retries(),
                 floor.candidates(waiting.request().needs()));
     }

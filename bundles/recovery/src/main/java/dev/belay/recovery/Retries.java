@@ -19,16 +19,11 @@ final class Retries {
      * doing, but a job that kills its nodes must end. An orderly stop costs nothing.
      */
     static Optional<Decision> exhausted(Incident incident, int retries) {
-        int spent =
-                switch (incident.cause()) {
-                    case JOB_FAILED -> incident.failures();
-                    case NODE_LOST -> incident.failures() / 2;
-                    case NODE_STOPPED -> 0;
-                };
-        if (spent <= retries) {
+        int spent = incident.failures() - incident.losses() + incident.losses() / 2;
+        if (spent <= retries || incident.cause() == Incident.Cause.NODE_STOPPED) {
             return Optional.empty();
         }
-        String what = incident.cause() == Incident.Cause.NODE_LOST ? "lost its node or failed " : "failed ";
+        String what = incident.losses() > 0 ? "lost its node or failed " : "failed ";
         String often = incident.failures() == 1 ? "once" : incident.failures() + " times";
         return Optional.of(new Decision.GiveUp(
                 "it " + what + often + " with no new checkpoint, and its limit on retries is " + retries));
@@ -41,7 +36,7 @@ final class Retries {
         int waits =
                 switch (incident.cause()) {
                     case JOB_FAILED -> incident.failures();
-                    case NODE_LOST -> incident.failures() - 1;
+                    case NODE_LOST -> incident.losses() - 1;
                     case NODE_STOPPED -> 0;
                 };
         return waits <= 0 ? Duration.ZERO : Durations.seconds(Math.min(cap, Math.scalb(first, waits - 1)));

@@ -1,0 +1,93 @@
+package dev.belay.faults;
+
+import dev.belay.runtime.Policies;
+import dev.belay.runtime.Records;
+import dev.belay.runtime.Table;
+import dev.belay.spi.FaultModel;
+import dev.belay.spi.NodeHistory;
+import dev.belay.spi.cluster.Subscription;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+
+/**
+ * The fault model's rates. A member draws them from its copy of the histories and now and then publishes them, so that
+ * a short-lived visitor reads one record in place of every node's.
+ */
+final class Forecast {
+    private static final String KEY = "rates";
+    private static final Duration PUBLISH_PERIOD = Duration.ofMinutes(10);
+    private static final int PUBLISHED_NODES = 2000;
+
+    /** Serves only while no fault model answers. */
+    private static final FaultModel.Rates UNINFORMED = new FaultModel.Rates(1.0 / (100 * 86400), 0, Map.of());
+
+    /** Rates as of a time. */
+    public record Published(Instant time, FaultModel.Rates rates) {}
+
+    private final Policies policies;
+    private final Table<Published> table;
+    private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
+    private volatile List<NodeHistory> fleet = List.of();
+    private volatile FaultModel.Rates rates = UNINFORMED;
+
+    Forecast(Policies policies, Records records) {
+        this.policies = policies;
+        this.table = records.table("node-rates", Published.class, 1);
+    }
+
+    List<NodeHistory> fleet() {
+        return fleet;
+    }
+
+    FaultModel.Rates rates() {
+        return rates;
+    }
+
+    Subscription watch(Runnable changed) {
+        watchers.add(changed);
+        return () -> watchers.remove(changed);
+    }
+
+    synchronized void compute(Histories.View view, Instant now) {
+        List<NodeHistory> histories =
+                view.nodes().values().stream().map(node -> node.history(now)).toList();
+        fleet = histories;
+        policies.ask(
+                        FaultModel.class,
+                        Optional.empty(),
+                        (model, parameters) -> model.rates(histories, now, parameters).checked())
+                .ifPresent(answer -> set(answer.value()));
+    }
+
+    /** Takes the published rates; false if there are none. */
+    synchronized boolean adopt() {
+        Optional<Published> published = table.read(KEY);
+        published.ifPresent(found -> set(found.rates()));
+        return published.isPresent();
+    }
+
+    /** Publishes the rates, for the nodes that differ most from the fleet, unless recent ones are there and will do. */
+    void publish(Instant now, boolean urgent) {
+        FaultModel.Rates all = rates;
+        Map<String, Double> nodes = all.nodes().entrySet().stream()
+                .sorted(Comparator.comparingDouble(node -> -Math.abs(node.getValue() - all.fleet())))
+                .limit(PUBLISHED_NODES)
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        Published fresh = new Published(now, new FaultModel.Rates(all.fleet(), all.interruptions(), nodes, all.outages()));
+        Instant stale = urgent ? now : now.minus(PUBLISH_PERIOD);
+        table.update(KEY, stored -> stored.filter(old -> !old.time().isBefore(stale)).or(() -> Optional.of(fresh)));
+    }
+
+    private void set(FaultModel.Rates changed) {
+        if (!changed.equals(rates)) {
+            rates = changed;
+            watchers.forEach(Runnable::run);
+        }
+    }
+}

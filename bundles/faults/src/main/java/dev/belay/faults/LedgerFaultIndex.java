@@ -1,0 +1,187 @@
+package dev.belay.faults;
+
+import dev.belay.api.BelayException;
+import dev.belay.node.Faults;
+import dev.belay.runtime.Caller;
+import dev.belay.runtime.Desk;
+import dev.belay.runtime.Drain;
+import dev.belay.runtime.Events;
+import dev.belay.runtime.FaultIndex;
+import dev.belay.runtime.NodeContext;
+import dev.belay.runtime.Partners;
+import dev.belay.runtime.Policies;
+import dev.belay.runtime.Records;
+import dev.belay.spi.Fault;
+import dev.belay.spi.FaultModel;
+import dev.belay.spi.NodeHistory;
+import dev.belay.spi.cluster.Member;
+import dev.belay.spi.cluster.Membership;
+import dev.belay.spi.cluster.Subscription;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/**
+ * The node's {@link FaultIndex}. Deactivating it is not a stop: only the drain, which comes after all others, is. So a
+ * bundle that replaces this one finds the boot's stay open and carries on.
+ */
+@Component(
+        service = {FaultIndex.class, Drain.class, Desk.class},
+        immediate = true,
+        property = "service.ranking:Integer=-1000000")
+public final class LedgerFaultIndex implements FaultIndex, Drain, Desk<Faults> {
+    private static final Duration PERIOD = Duration.ofMinutes(1);
+    private static final int PERIODS_PER_FULL_READ = 360;
+
+    private final Membership membership;
+    private final Histories histories;
+    private final Presence presence;
+    private final Forecast forecast;
+    private final Sentinel sentinel;
+    private final Reports reports;
+    private final Chore watching = new Chore("sentinel", this::watchMembers);
+    private final Chore reading = new Chore("fault-index", this::read);
+    private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean following = new AtomicBoolean();
+    private final AtomicBoolean joined = new AtomicBoolean();
+    private final Policies policies;
+    private volatile Duration pause = Duration.ZERO;
+    private volatile Instant nextFullRead = Instant.MIN;
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    volatile @Nullable Partners partners;
+
+    @Activate
+    public LedgerFaultIndex(
+            @Reference NodeContext node,
+            @Reference Records records,
+            @Reference Membership membership,
+            @Reference Events events,
+            @Reference Policies policies) {
+        this.membership = membership;
+        this.policies = policies;
+        histories = new Histories(records);
+        presence = new Presence(node, histories, records);
+        forecast = new Forecast(policies, records);
+        sentinel = new Sentinel(membership, histories, presence, events);
+        reports = new Reports(histories, forecast, events);
+        if (node.self().role() == Member.Role.VISITOR) {
+            reading.start(PERIOD, PERIOD);
+            watching.wake();
+        } else {
+            watchAtOnce();
+            subscriptions.add(membership.watch(watching::wake));
+            watching.start(Duration.ZERO, Duration.ofSeconds(1));
+            reading.start(Duration.ZERO, PERIOD);
+        }
+    }
+
+    @Override
+    public boolean record(Fault fault) {
+        return reports.report(fault);
+    }
+
+    @Override
+    public List<NodeHistory> histories() {
+        return forecast.fleet();
+    }
+
+    @Override
+    public FaultModel.Rates rates() {
+        return forecast.rates();
+    }
+
+    @Override
+    public void activity(int jobs, int checkpoints, long bytes) {
+        presence.count(jobs, checkpoints, bytes);
+    }
+
+    @Override
+    public Subscription watch(Runnable changed) {
+        return forecast.watch(changed);
+    }
+
+    @Override
+    public void drain() {
+        presence.stop(Instant.now());
+    }
+
+    @Override
+    public Class<Faults> type() {
+        return Faults.class;
+    }
+
+    @Override
+    public Faults open(Caller caller) {
+        return new FaultsDesk(caller, histories, forecast, presence, reports, membership, Optional.ofNullable(partners));
+    }
+
+    @Deactivate
+    void close() {
+        watching.close();
+        reading.close();
+        subscriptions.forEach(Subscription::close);
+    }
+
+    /** A node that says it is ready has joined, so that a kill from then on counts. */
+    private void watchAtOnce() {
+        try {
+            watchMembers();
+        } catch (BelayException unreachable) {
+            watching.wake();
+        }
+    }
+
+    private void watchMembers() {
+        Instant now = Instant.now();
+        if (membership.self().role() == Member.Role.VISITOR) {
+            if (!forecast.adopt()) {
+                forecast.compute(histories.view(), now);
+            }
+            return;
+        }
+        if (!joined.get()) {
+            presence.join(now);
+            sentinel.findEarlierBoots();
+            joined.set(true);
+        } else if (membership.trusted() && presence.missing(histories.view())) {
+            presence.join(now);
+        }
+        sentinel.step(now);
+    }
+
+    /** Changes are read no more often than keeps this to a twentieth of a core, however large the cluster. */
+    private void read() {
+        long began = System.nanoTime();
+        if (!following.get()) {
+            subscriptions.add(histories.watch(() -> reading.wake(pause)));
+            subscriptions.add(policies.watch(() -> reading.wake(pause)));
+            following.set(true);
+        }
+        if (Instant.now().isAfter(nextFullRead)) {
+            histories.distrust();
+            nextFullRead = Instant.now().plus(PERIOD.multipliedBy(PERIODS_PER_FULL_READ));
+        }
+        Histories.View before = histories.view();
+        Histories.View view = histories.refresh();
+        forecast.compute(view, Instant.now());
+        pause = Duration.ofNanos(Math.min(20 * (System.nanoTime() - began), TimeUnit.SECONDS.toNanos(5)));
+        if (joined.get()) {
+            presence.report(Instant.now());
+        }
+        if (membership.members().stream().limit(1).allMatch(first -> first.boot().equals(membership.self().boot()))) {
+            forecast.publish(Instant.now(), !view.equals(before));
+        }
+    }
+}
