@@ -45,6 +45,12 @@ final class MembershipJoiner extends TcpIpJoiner {
         }
     }
 
+    /** Hazelcast would log this under Belay's name, whenever a member stops. */
+    @Override
+    public void blacklist(Address address, boolean permanent) {
+        blacklistedAddresses.putIfAbsent(address, permanent);
+    }
+
     private void step(@Nullable Address mergeTarget, Duration waited) {
         List<Address> listening = mergeTarget == null ? listening() : List.of(mergeTarget);
         Address master = clusterService.getMasterAddress();

@@ -34,6 +34,9 @@ final class Planner implements AutoCloseable {
     private static final long RETRY_SECONDS = 2;
     private static final long FIRST_READ_SECONDS = 2;
 
+    /** While a cluster starts or stops, each plan lasts less than this. */
+    private static final long SETTLE_SECONDS = 5;
+
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(Threads.named("pairing"));
     private final AtomicBoolean queued = new AtomicBoolean();
@@ -50,7 +53,7 @@ final class Planner implements AutoCloseable {
     private @Nullable Standing standing;
     private @Nullable Subscription ledgerWatch;
 
-    /** {@code published} hears of each plan that this node writes. */
+    /** {@code published} hears of each plan that this node writes, once it has settled. */
     Planner(
             Membership membership,
             Policies policies,
@@ -168,11 +171,18 @@ final class Planner implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // an announcement that fails is only missed
     private void write(Standing next) {
         if (!next.plan().equals(stored) && !next.plan().equals(Plan.NONE)) {
             table.update(KEY, old -> Optional.of(next.plan()));
             stored = next.plan();
-            published.accept(next);
+            thread.schedule(() -> announce(next), SETTLE_SECONDS, TimeUnit.SECONDS);
+        }
+    }
+
+    private void announce(Standing written) {
+        if (written.plan().equals(stored)) {
+            published.accept(written);
         }
     }
 }

@@ -25,6 +25,7 @@ import dev.belay.spi.cluster.Subscription;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ClusterPartnersTest {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
     private final Cluster cluster = new Cluster();
     private final SharedTable table = new SharedTable();
     private final Choice policies = new Choice();
@@ -53,7 +56,8 @@ class ClusterPartnersTest {
     void nodeThatJoinsLateSeesThePairingThatHistoryMade() {
         for (String name : List.of("n1", "n4", "n2", "n5", "n3", "n6")) {
             ClusterPartners node = start(lender(name, name));
-            await().until(() -> table.plan.partners().equals(node.all()) && !table.plan.equals(Plan.NONE));
+            await().atMost(PATIENCE)
+                    .until(() -> table.plan.partners().equals(node.all()) && !table.plan.equals(Plan.NONE));
         }
         assertThat(running).allSatisfy(node -> assertThat(node.all())
                 .containsEntry("n1", List.of("n4"))
@@ -61,7 +65,7 @@ class ClusterPartnersTest {
                 .containsEntry("n3", List.of("n6")));
 
         policies.choose(new RingPairing());
-        await().untilAsserted(() -> assertThat(running).allSatisfy(node -> assertThat(node.all())
+        await().atMost(PATIENCE).untilAsserted(() -> assertThat(running).allSatisfy(node -> assertThat(node.all())
                 .containsEntry("n1", List.of("n2"))
                 .containsEntry("n6", List.of("n1"))));
     }
@@ -79,14 +83,14 @@ class ClusterPartnersTest {
         assertThat(first.partners()).isEmpty();
 
         table.down = false;
-        await().until(() -> table.plan.partners().equals(Map.of("n3", List.of("n1"))));
+        await().atMost(PATIENCE).until(() -> table.plan.partners().equals(Map.of("n3", List.of("n1"))));
     }
 
     @Test
     void askingAgainCostsNoCallToThePolicy() {
         start(lender("n1", "n1"));
         ClusterPartners node = start(lender("n2", "n2"));
-        await().until(() -> names(node).equals(List.of("n1")));
+        await().atMost(PATIENCE).until(() -> names(node).equals(List.of("n1")));
         int asked = policies.asked.get();
         for (int i = 0; i < 1000; i++) {
             assertThat(node.partners()).hasSize(1);
@@ -102,8 +106,9 @@ class ClusterPartnersTest {
         Pairs.Report report = node.open(new Caller("anyone", false)).report();
         assertThat(report.losses()).isNull();
         assertThat(report.nodes()).hasSize(2).allMatch(entry -> entry.why().contains("go to disk"));
-        await().until(() ->
-                events.equals(List.of("n1: no node outside host lends memory, so its checkpoints go to disk")));
+        await().atMost(PATIENCE)
+                .until(() ->
+                        events.equals(List.of("n1: no node outside host lends memory, so its checkpoints go to disk")));
     }
 
     @Test
