@@ -90,9 +90,13 @@ final class Plugin implements AutoCloseable {
 
     /** Asks about an ordinary case, without judging. A policy that is stuck on these parameters is not asked again. */
     Outcome<Object> trial(Parameters parameters) {
+        return trial(parameters, label.kind().deadline);
+    }
+
+    Outcome<Object> trial(Parameters parameters, Duration deadline) {
         return overdue.contains(parameters)
                 ? new Outcome.Failed<>("an earlier call has not returned", false)
-                : call(parameters, label.kind().deadline, policy -> Questions.trial(label.kind(), policy, parameters));
+                : call(parameters, deadline, policy -> Questions.trial(label.kind(), policy, parameters));
     }
 
     /** Why it is set aside for these parameters. */

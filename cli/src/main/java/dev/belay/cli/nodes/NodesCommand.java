@@ -1,0 +1,48 @@
+package dev.belay.cli.nodes;
+
+import dev.belay.cli.shared.Home;
+import dev.belay.cli.shared.Output;
+import dev.belay.cli.shared.TextTable;
+import dev.belay.node.Faults;
+import dev.belay.node.Node;
+import dev.belay.runtime.Sizes;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "nodes", description = "List the nodes, with their partners and fault indexes.")
+public final class NodesCommand implements Runnable {
+    @Mixin
+    private Output output = new Output();
+
+    @Override
+    public void run() {
+        try (Node node = Home.node()) {
+            List<Faults.NodeInfo> nodes = node.service(Faults.class).nodes();
+            output.print(nodes, () -> nodes.isEmpty() ? "No node has joined, and no fault is recorded." : table(nodes));
+        }
+    }
+
+    private static TextTable table(List<Faults.NodeInfo> nodes) {
+        TextTable table = new TextTable(
+                "NODE", "STATE", "DOMAIN", "PARTNERS", "FAULTS", "INDEX", "UPTIME", "CORES", "MEMORY", "JOBS", "CHECKPOINTS");
+        for (Faults.NodeInfo node : nodes) {
+            Optional<Faults.Activity> activity = node.activity();
+            table.row(
+                    node.name(),
+                    node.up() ? "up" : "down",
+                    node.domain(),
+                    node.partners(),
+                    node.faults(),
+                    String.format(Locale.ROOT, "%.2f", node.faultIndex()),
+                    node.uptime(),
+                    activity.map(Faults.Activity::cores),
+                    activity.map(known -> Sizes.format(known.memory())),
+                    activity.filter(known -> node.up()).map(Faults.Activity::jobs),
+                    activity.map(Faults.Activity::checkpoints));
+        }
+        return table;
+    }
+}
