@@ -1,5 +1,6 @@
 package dev.belay.runtime;
 
+import java.util.Optional;
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
 import dev.belay.spi.Durations;
@@ -104,18 +105,24 @@ public final class Settings {
         return isSet(setting) ? OptionalLong.of(Sizes.parse(text(setting))) : OptionalLong.empty();
     }
 
-    private Settings withFile(Path file) {
+    /** A file of UTF-8 properties; empty if there is no such file. */
+    public static Optional<Properties> properties(Path file) {
         Properties lines = new Properties();
         try {
             if (Files.size(file) > MAX_FILE_BYTES) {
                 throw new BelayException(Reason.INVALID, file + " is larger than 1 MiB, so it is not a settings file");
             }
             lines.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
+            return Optional.of(lines);
         } catch (NoSuchFileException e) {
-            return this;
+            return Optional.empty();
         } catch (IOException | IllegalArgumentException e) {
             throw new BelayException(Reason.INVALID, "cannot read " + file + " as UTF-8 properties: " + e, e);
         }
+    }
+
+    private Settings withFile(Path file) {
+        Properties lines = properties(file).orElseGet(Properties::new);
         Settings settings = this;
         for (String key : lines.stringPropertyNames()) {
             Setting setting = Arrays.stream(Setting.values())

@@ -7,8 +7,6 @@ import dev.belay.api.BelayException.Reason;
 import dev.belay.runtime.Setting;
 import dev.belay.runtime.Settings;
 import java.io.IOException;
-import java.io.StringReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Properties;
 import org.apache.zookeeper.ClientCnxnSocketNetty;
@@ -16,8 +14,6 @@ import org.apache.zookeeper.client.ZKClientConfig;
 
 /** ZooKeeper's own client properties, for TLS and SASL, from the file that {@code zookeeper.config} names. */
 final class ClientConfig {
-    private static final int MAX_FILE_BYTES = 1 << 20;
-
     private ClientConfig() {}
 
     static ZKClientConfig of(Settings settings) {
@@ -26,7 +22,7 @@ final class ClientConfig {
             return config;
         }
         Path file = settings.path(Setting.ZOOKEEPER_CONFIG);
-        Properties lines = read(file);
+        Properties lines = Settings.properties(file).orElseThrow(() -> invalid(file, "does not exist"));
         for (String key : lines.stringPropertyNames()) {
             // ZooKeeper would ignore it, and a misspelt switch for TLS must not mean plain text.
             if (!key.startsWith("zookeeper.") && !key.startsWith("jute.")) {
@@ -50,19 +46,6 @@ final class ClientConfig {
             }
         }
         return config;
-    }
-
-    private static Properties read(Path file) {
-        try {
-            if (Files.size(file) > MAX_FILE_BYTES) {
-                throw invalid(file, "is larger than 1 MiB, so it is not a properties file");
-            }
-            Properties lines = new Properties();
-            lines.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
-            return lines;
-        } catch (IOException | IllegalArgumentException e) {
-            throw invalid(file, "cannot be read as UTF-8 properties: " + e);
-        }
     }
 
     private static BelayException invalid(Path file, String problem) {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** A temporary home for the demo's processes. However the demo ends, short of KILL, neither is left. */
 final class Stage implements AutoCloseable {
-    private static final Duration UNWIND_LIMIT = Duration.ofSeconds(10);
+    private static final Duration UNWIND_LIMIT = Duration.ofSeconds(30);
 
     private final Path root = Files.createTempDirectory("belay-demo-").toRealPath();
     private final Map<String, String> environment = new HashMap<>(System.getenv());
@@ -73,6 +73,7 @@ final class Stage implements AutoCloseable {
         try {
             Processes.killTree(process);
         } catch (BelayException interrupted) {
+            Thread.interrupted();
             Processes.killTree(process);
         }
     }

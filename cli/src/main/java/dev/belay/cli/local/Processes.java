@@ -50,6 +50,7 @@ public final class Processes {
             try {
                 Thread.sleep(POLL.toMillis());
             } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
                 throw new BelayException(Reason.UNREACHABLE, "interrupted", e);
             }
         }
