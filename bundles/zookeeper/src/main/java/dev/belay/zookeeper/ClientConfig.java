@@ -1,7 +1,5 @@
 package dev.belay.zookeeper;
 
-import org.apache.zookeeper.common.X509Exception;
-import org.apache.zookeeper.common.ClientX509Util;
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
 import dev.belay.runtime.Setting;
@@ -11,6 +9,8 @@ import java.nio.file.Path;
 import java.util.Properties;
 import org.apache.zookeeper.ClientCnxnSocketNetty;
 import org.apache.zookeeper.client.ZKClientConfig;
+import org.apache.zookeeper.common.ClientX509Util;
+import org.apache.zookeeper.common.X509Exception;
 
 /** ZooKeeper's own client properties, for TLS and SASL, from the file that {@code zookeeper.config} names. */
 final class ClientConfig {

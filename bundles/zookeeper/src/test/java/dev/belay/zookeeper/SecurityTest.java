@@ -131,7 +131,11 @@ class SecurityTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"zookeeper.ssl.trustStore.location=a.p12, does not turn it on", "zookeeper.client.secure=true;zookeeper.ssl.trustStore.location=a.p12, cannot be used", "client.secure=true, start with"})
+    @CsvSource({
+        "zookeeper.ssl.trustStore.location=a.p12, does not turn it on",
+        "zookeeper.client.secure=true;zookeeper.ssl.trustStore.location=a.p12, cannot be used",
+        "client.secure=true, start with"
+    })
     void clientPropertiesThatCannotGiveTlsAreRefused(String line, String message) throws IOException {
         Files.writeString(home.resolve("zk.properties"), line.replace(';', '\n'));
         assertThatThrownBy(() -> cluster.session(

@@ -68,7 +68,9 @@ public final class Collector {
         while (!now.ended()) {
             if (!now.note().isEmpty() && !now.note().equals(told)) {
                 // A failure is noted first alone, and then again with the decision on it.
-                String news = told.isEmpty() || !now.note().startsWith(told + "; ") ? now.note() : now.note().substring(told.length() + 2);
+                String news = told.isEmpty() || !now.note().startsWith(told + "; ")
+                        ? now.note()
+                        : now.note().substring(told.length() + 2);
                 told = now.note();
                 GridLink.say(news);
             }

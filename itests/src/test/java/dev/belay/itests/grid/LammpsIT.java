@@ -2,6 +2,7 @@ package dev.belay.itests.grid;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.belay.itests.Patience;
 import dev.belay.itests.Result;
 import dev.belay.itests.Running;
 import dev.belay.itests.Sandbox;
@@ -63,6 +64,6 @@ class LammpsIT {
         assertThat(grid.submission("melt").attempt().node()).isNotEqualTo(victim);
         assertThat(box.folder().resolve("final.dump")).hasSameBinaryContentAs(undisturbed.resolve("final.dump"));
         box.belay("local", "start", victim).ok();
-        assertThat(grid.faults()).isEqualTo(Map.of(victim, 1));
+        Patience.await().untilAsserted(() -> assertThat(grid.faults()).isEqualTo(Map.of(victim, 1)));
     }
 }

@@ -92,7 +92,7 @@ class LocalIT {
 
         assertThat(waiter.await().ok().err()).contains("resumed at 3");
         assertThat(box.folder().resolve("sum")).hasContent("140524 node-2");
-        assertThat(grid.faults()).isEqualTo(Map.of("node-2", 1));
+        Patience.await().untilAsserted(() -> assertThat(grid.faults()).isEqualTo(Map.of("node-2", 1)));
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.belay.itests.grid;
 
-import java.io.OutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.belay.itests.Sandbox;
@@ -10,6 +9,7 @@ import dev.belay.runtime.EmbeddedZooKeeper;
 import dev.belay.runtime.Setting;
 import dev.belay.runtime.Threads;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -41,9 +41,14 @@ class ZooKeeperTlsIT {
         Path served = keyStore("served");
         ClusterKey key = ClusterKey.loadOrGenerate(box.settings().path(Setting.KEY_FILE));
         try (Container container = Container.start(List.of("zookeeper"), List.of());
-                EmbeddedZooKeeper.Server server = container.services(EmbeddedZooKeeper.class).get(0).instance().start(box.folder().resolve("data"), 0, key);
+                EmbeddedZooKeeper.Server server = container
+                        .services(EmbeddedZooKeeper.class)
+                        .get(0)
+                        .instance()
+                        .start(box.folder().resolve("data"), 0, key);
                 ServerSocket front = front(served, server.port())) {
-            box.env("BELAY_ZOOKEEPER_CONNECT", "127.0.0.1:" + front.getLocalPort()).env("BELAY_ZOOKEEPER_CONFIG", "tls.properties");
+            box.env("BELAY_ZOOKEEPER_CONNECT", "127.0.0.1:" + front.getLocalPort())
+                    .env("BELAY_ZOOKEEPER_CONFIG", "tls.properties");
             trust(served);
             assertThat(box.belay("jobs", "--json").ok().json()).isEmpty();
             trust(keyStore("other"));
@@ -56,20 +61,40 @@ class ZooKeeperTlsIT {
     private void trust(Path keys) throws IOException, GeneralSecurityException {
         KeyStore trusted = KeyStore.getInstance("PKCS12");
         trusted.load(null, null);
-        trusted.setCertificateEntry("server", KeyStore.getInstance(keys.toFile(), PASSWORD.toCharArray()).getCertificate("mykey"));
+        trusted.setCertificateEntry(
+                "server",
+                KeyStore.getInstance(keys.toFile(), PASSWORD.toCharArray()).getCertificate("mykey"));
         Path store = box.folder().resolve("trust.p12");
         try (OutputStream out = Files.newOutputStream(store)) {
             trusted.store(out, PASSWORD.toCharArray());
         }
-        Files.write(box.home().resolve("tls.properties"), List.of(
-                "zookeeper.client.secure=true", "zookeeper.ssl.trustStore.location=" + store, "zookeeper.ssl.trustStore.password=" + PASSWORD));
+        Files.write(
+                box.home().resolve("tls.properties"),
+                List.of(
+                        "zookeeper.client.secure=true",
+                        "zookeeper.ssl.trustStore.location=" + store,
+                        "zookeeper.ssl.trustStore.password=" + PASSWORD));
     }
 
     private Path keyStore(String name) {
         Path store = box.folder().resolve(name + ".p12");
-        String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-        box.start(box.program(List.of(keytool, "-genkeypair", "-keyalg", "EC", "-dname", "CN=" + name,
-                "-ext", "san=ip:127.0.0.1,dns:localhost", "-keystore", store.toString(), "-storepass", PASSWORD))).await().ok();
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        box.start(box.program(List.of(
+                        keytool,
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=" + name,
+                        "-ext",
+                        "san=ip:127.0.0.1,dns:localhost",
+                        "-keystore",
+                        store.toString(),
+                        "-storepass",
+                        PASSWORD)))
+                .await()
+                .ok();
         return store;
     }
 
@@ -91,7 +116,8 @@ class ZooKeeperTlsIT {
     }
 
     private static long pump(Socket from, Socket to) throws IOException {
-        try (from; to) {
+        try (from;
+                to) {
             return from.getInputStream().transferTo(to.getOutputStream());
         }
     }
