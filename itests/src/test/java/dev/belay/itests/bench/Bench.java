@@ -45,8 +45,14 @@ final class Bench implements AutoCloseable {
 
     /** Samples the two sides in turn, since machines drift, after {@code warmUps} rounds that do not count. */
     Figures interleave(String unit, int warmUps, Callable<Double> belay, Callable<Double> baseline) throws Exception {
+        return interleave(unit, warmUps, quick ? 3 : 9, belay, baseline);
+    }
+
+    /** The same with fewer {@code rounds}, for a case whose rounds are long. */
+    Figures interleave(String unit, int warmUps, int rounds, Callable<Double> belay, Callable<Double> baseline)
+            throws Exception {
         Figures figures = new Figures(unit, new ArrayList<>(), new ArrayList<>());
-        for (int round = -warmUps; round < (quick ? 3 : 9); round++) {
+        for (int round = -warmUps; round < rounds; round++) {
             double own = belay.call();
             double other = baseline.call();
             if (round >= 0) {
@@ -71,7 +77,8 @@ final class Bench implements AutoCloseable {
     /** A job's newest checkpoint, which must be in a partner's memory. */
     CheckpointInfo replicated(JobKey key) {
         try (Node node = Agents.connect(box.settings()).orElseThrow()) {
-            List<CheckpointInfo> all = node.service(Jobs.class).find(key).orElseThrow().checkpoints();
+            List<CheckpointInfo> all =
+                    node.service(Jobs.class).find(key).orElseThrow().checkpoints();
             CheckpointInfo newest = all.get(all.size() - 1);
             assertThat(newest.holders()).as("the holders of %s", newest).isNotEmpty();
             return newest;

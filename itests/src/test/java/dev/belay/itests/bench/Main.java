@@ -24,6 +24,8 @@ public final class Main implements Callable<Integer> {
         CASES.put("restore", new RestoreCase());
         CASES.put("restore-history", new RestoreHistoryCase());
         CASES.put("wrap", new WrapCase());
+        CASES.put("failover", new FailoverCase());
+        CASES.put("waste", new WasteCase());
     }
 
     @CommandLine.Parameters(paramLabel = "CASE", description = "Default: all.")
