@@ -36,6 +36,12 @@ public interface Attempt<S> {
      */
     long checkpoint(S state, Level level);
 
+    /**
+     * Promises that every write to {@code array}, an array of numbers in the state, is declared from now on. It pays
+     * for a large array of which little changes between checkpoints.
+     */
+    TrackedArray track(Object array);
+
     /** Higher than that of every earlier attempt: the fencing token for the job's own side effects. */
     long epoch();
 

@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** How to run a job. Start from {@link #DEFAULTS}; each method returns a changed copy. */
 public final class RunOptions {
-    public static final RunOptions DEFAULTS = new RunOptions(Start.RESUME, Optional.empty(), Optional.empty());
+    public static final RunOptions DEFAULTS = new RunOptions(Start.RESUME, Optional.empty(), Optional.empty(), false);
 
     /** What to do about what the job has stored. */
     public enum Start {
@@ -20,25 +20,36 @@ public final class RunOptions {
     private final Start start;
     private final Optional<String> policy;
     private final Optional<Instant> endTime;
+    private final boolean writeChecks;
 
-    private RunOptions(Start start, Optional<String> policy, Optional<Instant> endTime) {
+    private RunOptions(Start start, Optional<String> policy, Optional<Instant> endTime, boolean writeChecks) {
+        this.writeChecks = writeChecks;
         this.start = start;
         this.policy = policy;
         this.endTime = endTime;
     }
 
     public RunOptions withStart(Start start) {
-        return new RunOptions(start, policy, endTime);
+        return new RunOptions(start, policy, endTime, writeChecks);
     }
 
     /** The job's own interval policy, such as {@code fixed:every=5m}, in place of the cluster's. */
     public RunOptions withPolicy(String policy) {
-        return new RunOptions(start, Optional.of(policy), endTime);
+        return new RunOptions(start, Optional.of(policy), endTime, writeChecks);
     }
 
     /** When the host will end the job, so that the policy can checkpoint ahead of it. */
     public RunOptions withEndTime(Instant endTime) {
-        return new RunOptions(start, policy, Optional.of(endTime));
+        return new RunOptions(start, policy, Optional.of(endTime), writeChecks);
+    }
+
+    /** Compares each {@link TrackedArray} in full at every checkpoint, and fails the job on an undeclared write. */
+    public RunOptions withWriteChecks() {
+        return new RunOptions(start, policy, endTime, true);
+    }
+
+    public boolean writeChecks() {
+        return writeChecks;
     }
 
     public Start start() {

@@ -46,7 +46,8 @@ public final class CommitSmallCase implements Case {
     @Override
     public Figures run(Bench bench) throws Exception {
         bench.grid(2);
-        String port = bench.box.startJava(CommitSmallCase.class).awaitOut("\n").out().strip();
+        String port =
+                bench.box.startJava(CommitSmallCase.class).awaitOut("\n").out().strip();
         ExecutorService threads = Executors.newCachedThreadPool();
         CountDownLatch measured = new CountDownLatch(1);
         ZooKeeper bare = new ZooKeeper("127.0.0.1:" + port, 30_000, event -> {});
@@ -62,9 +63,11 @@ public final class CommitSmallCase implements Case {
                     return attempt.checkpoint(state, Level.REPLICATED);
                 });
                 checks.add(() -> assertThat(attempt.restore().orElseThrow()).isEqualTo(state));
-                String path = bare.create("/job-" + job, new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+                String path =
+                        bare.create("/job-" + job, new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
                 AtomicInteger version = new AtomicInteger();
-                writes.add(() -> bare.setData(path, new byte[512], version.getAndIncrement()).getMzxid());
+                writes.add(() -> bare.setData(path, new byte[512], version.getAndIncrement())
+                        .getMzxid());
             }
             try {
                 Figures figures = bench.interleave("ms", 5, () -> each(threads, commits), () -> each(threads, writes));
@@ -83,7 +86,8 @@ public final class CommitSmallCase implements Case {
     }
 
     /** Starts a job that lends its attempt until {@code measured}. */
-    private static Attempt<double[]> open(Belay belay, JobKey key, Executor threads, CountDownLatch measured) throws Exception {
+    private static Attempt<double[]> open(Belay belay, JobKey key, Executor threads, CountDownLatch measured)
+            throws Exception {
         CompletableFuture<Attempt<double[]>> started = new CompletableFuture<>();
         threads.execute(() -> belay.run(key, State.CODEC, Bench.ON_REQUEST, attempt -> {
             started.complete(attempt);
@@ -94,7 +98,8 @@ public final class CommitSmallCase implements Case {
     }
 
     private static double each(ExecutorService threads, List<Callable<Long>> calls) throws Exception {
-        List<Callable<Boolean>> loops = calls.stream().<Callable<Boolean>>map(call -> () -> {
+        List<Callable<Boolean>> loops = calls.stream()
+                .<Callable<Boolean>>map(call -> () -> {
                     for (int i = 0; i < COMMITS; i++) {
                         call.call();
                     }

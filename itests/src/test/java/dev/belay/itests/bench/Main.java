@@ -11,13 +11,17 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
 /** Runs the cases, each with a home and processes of its own. */
-@CommandLine.Command(name = "itests/bench", mixinStandardHelpOptions = true, description = "Times Belay against baselines. A lower ratio is better.")
+@CommandLine.Command(
+        name = "itests/bench",
+        mixinStandardHelpOptions = true,
+        description = "Times Belay against baselines. A lower ratio is better.")
 public final class Main implements Callable<Integer> {
     private static final Map<String, Case> CASES = new LinkedHashMap<>();
 
     static {
         CASES.put("safepoint", new SafepointCase());
         CASES.put("stall", new StallCase());
+        CASES.put("stall-tracked", new StallTrackedCase());
         CASES.put("commit", new CommitCase(1));
         CASES.put("commit-incremental", new CommitCase(0.05));
         CASES.put("commit-small", new CommitSmallCase());
@@ -59,20 +63,22 @@ public final class Main implements Callable<Integer> {
             }
         }
         if (json) {
-            System.out.println(new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(rows));
+            System.out.println(
+                    new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(rows));
         }
         return exit;
     }
 
     private Map<String, Object> report(String name, Figures figures) {
-        (json ? System.err : System.out).printf(
-                Locale.ROOT,
-                "%-19s ratio %6.3f   belay %s   baseline %s   %s%n",
-                name,
-                figures.ratio(),
-                Figures.describe(figures.belay()),
-                Figures.describe(figures.baseline()),
-                figures.unit());
+        (json ? System.err : System.out)
+                .printf(
+                        Locale.ROOT,
+                        "%-19s ratio %6.3f   belay %s   baseline %s   %s%n",
+                        name,
+                        figures.ratio(),
+                        Figures.describe(figures.belay()),
+                        Figures.describe(figures.baseline()),
+                        figures.unit());
         Map<String, Object> row = new LinkedHashMap<>();
         row.put("case", name);
         row.put("belay", Figures.median(figures.belay()));

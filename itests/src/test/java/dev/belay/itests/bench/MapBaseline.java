@@ -28,10 +28,13 @@ public final class MapBaseline implements AutoCloseable {
         String cluster = Ids.random();
         member = Hazelcast.newHazelcastInstance(config(cluster, List.of()));
         InetSocketAddress address = member.getCluster().getLocalMember().getSocketAddress();
-        bench.box.start(bench.box.java(List.of("-Xmx2g"), MapBaseline.class, cluster, "127.0.0.1:" + address.getPort()));
+        bench.box.start(
+                bench.box.java(List.of("-Xmx2g"), MapBaseline.class, cluster, "127.0.0.1:" + address.getPort()));
         map = member.getMap("state");
         map.size();
-        Patience.await().until(() -> member.getCluster().getMembers().size() == 2 && member.getPartitionService().isClusterSafe());
+        Patience.await()
+                .until(() -> member.getCluster().getMembers().size() == 2
+                        && member.getPartitionService().isClusterSafe());
     }
 
     /** The second member: the cluster's name, then the first member's address. */

@@ -12,7 +12,8 @@ public final class RestoreCase implements Case {
     public static void main(String[] arguments) throws IOException {
         ByteBuffer bytes = ByteBuffer.allocateDirect(State.BYTES);
         bytes.asDoubleBuffer().put(new State().cells);
-        try (SocketChannel channel = SocketChannel.open(new InetSocketAddress("127.0.0.1", Integer.parseInt(arguments[0])))) {
+        try (SocketChannel channel =
+                SocketChannel.open(new InetSocketAddress("127.0.0.1", Integer.parseInt(arguments[0])))) {
             while (channel.read(ByteBuffer.allocate(1)) > 0) {
                 channel.write(bytes.clear());
             }
@@ -25,16 +26,21 @@ public final class RestoreCase implements Case {
         Stored stored = new Stored(bench, "restore", 0);
         ByteBuffer received = ByteBuffer.allocateDirect(State.BYTES);
         try (ServerSocketChannel server = ServerSocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0))) {
-            bench.box.startJava(RestoreCase.class, Integer.toString(server.socket().getLocalPort()));
+            bench.box.startJava(
+                    RestoreCase.class, Integer.toString(server.socket().getLocalPort()));
             try (SocketChannel sender = server.accept()) {
-                return bench.interleave("ms", 3, stored::restoreMillis, () -> Bench.millis(() -> {
-                    sender.write(ByteBuffer.allocate(1));
-                    for (received.clear(); received.hasRemaining(); ) {
-                        if (sender.read(received) < 0) {
-                            throw new IOException("the sender ended");
-                        }
-                    }
-                }));
+                return bench.interleave(
+                        "ms",
+                        3,
+                        stored::restoreMillis,
+                        () -> Bench.millis(() -> {
+                            sender.write(ByteBuffer.allocate(1));
+                            for (received.clear(); received.hasRemaining(); ) {
+                                if (sender.read(received) < 0) {
+                                    throw new IOException("the sender ended");
+                                }
+                            }
+                        }));
             }
         }
     }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.belay.api.Attempt;
-import java.lang.management.ManagementFactory;
 import dev.belay.api.Belay;
 import dev.belay.api.JobKey;
+import java.lang.management.ManagementFactory;
 
 /** A safepoint when nothing is due, against a volatile read. */
 final class SafepointCase implements Case {
@@ -21,7 +21,8 @@ final class SafepointCase implements Case {
             return State.measure(belay, JobKey.of("safepoint"), State.CODEC, Bench.ON_REQUEST, attempt -> {
                 double[] state = new double[1];
                 attempt.safepoint(state);
-                return bench.interleave("ns", 3, () -> nanos(() -> safepoints(attempt, state)), () -> nanos(this::reads));
+                return bench.interleave(
+                        "ns", 3, () -> nanos(() -> safepoints(attempt, state)), () -> nanos(this::reads));
             });
         }
     }
@@ -34,7 +35,9 @@ final class SafepointCase implements Case {
             batch.run();
         }
         long took = System.nanoTime() - start;
-        assertThat(threads.getCurrentThreadAllocatedBytes() - allocated).as("bytes allocated").isLessThan(100_000);
+        assertThat(threads.getCurrentThreadAllocatedBytes() - allocated)
+                .as("bytes allocated")
+                .isLessThan(100_000);
         return (double) took / BATCHES / CALLS;
     }
 

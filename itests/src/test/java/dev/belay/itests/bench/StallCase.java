@@ -29,7 +29,10 @@ final class StallCase implements Case {
                         },
                         () -> Bench.millis(() -> System.arraycopy(state.cells, 0, copy, 0, copy.length)));
                 state.check(attempt);
-                System.err.printf(Locale.ROOT, "stall: the first checkpoint took %.2f ms%n", figures.belay().get(0));
+                System.err.printf(
+                        Locale.ROOT,
+                        "stall: the first checkpoint took %.2f ms%n",
+                        figures.belay().get(0));
                 return figures;
             });
         }

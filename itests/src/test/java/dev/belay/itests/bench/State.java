@@ -30,9 +30,13 @@ final class State {
 
     /** The starts of this share of the state's aligned 64 KiB runs, scattered. */
     int[] runs(double share) {
-        List<Integer> all = IntStream.range(0, cells.length / RUN).boxed().collect(Collectors.toCollection(ArrayList::new));
+        List<Integer> all =
+                IntStream.range(0, cells.length / RUN).boxed().collect(Collectors.toCollection(ArrayList::new));
         Collections.shuffle(all, random);
-        return all.stream().limit(Math.round(share * all.size())).mapToInt(run -> run * RUN).toArray();
+        return all.stream()
+                .limit(Math.round(share * all.size()))
+                .mapToInt(run -> run * RUN)
+                .toArray();
     }
 
     void change(double share) {
@@ -54,7 +58,9 @@ final class State {
     }
 
     void check(double[] restored) {
-        assertThat(Arrays.mismatch(restored, cells)).as("the first cell that was restored wrong").isEqualTo(-1);
+        assertThat(Arrays.mismatch(restored, cells))
+                .as("the first cell that was restored wrong")
+                .isEqualTo(-1);
     }
 
     /** Runs a job whose work is a measurement. */

@@ -6,6 +6,7 @@ import dev.belay.api.BelayException.Reason;
 import dev.belay.api.Codec;
 import dev.belay.api.JobKey;
 import dev.belay.api.Level;
+import dev.belay.api.TrackedArray;
 import dev.belay.client.attempt.Unwind.Why;
 import dev.belay.client.snapshot.Snapshot;
 import dev.belay.client.transfer.Signals;
@@ -34,6 +35,7 @@ final class LiveAttempt<S> implements Attempt<S>, Signals.Listener {
     private final Lease lease;
     private final Grant grant;
     private final Executor background;
+    private final Snapshot snapshot;
     private final Checkpointer<S> checkpointer;
     private Optional<Origin> origin = Optional.empty();
     private boolean mayCommit;
@@ -44,6 +46,7 @@ final class LiveAttempt<S> implements Attempt<S>, Signals.Listener {
         this.lease = lease;
         this.grant = lease.grant();
         this.background = background;
+        this.snapshot = snapshot;
         this.transfers = new Transfers(lease);
         this.checkpointer = new Checkpointer<>(key, codec, transfers, snapshot);
         this.mayCommit = !grant.resumed() && claim.start() != Claim.Start.ADOPT;
@@ -89,6 +92,11 @@ final class LiveAttempt<S> implements Attempt<S>, Signals.Listener {
     @Override
     public Optional<Origin> restoredFrom() {
         return origin;
+    }
+
+    @Override
+    public TrackedArray track(Object array) {
+        return snapshot.track(array);
     }
 
     @Override

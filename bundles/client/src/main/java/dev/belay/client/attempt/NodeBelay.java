@@ -52,7 +52,8 @@ public final class NodeBelay implements Belay {
                 Results<R> results = new Results<>(key, result, lease, new Transfers(lease));
                 return new Outcome.Done<>(Interrupts.deferred(results::read).value(), true);
             }
-            LiveAttempt<S> attempt = new LiveAttempt<>(claim, state, lease, threads, new Snapshot(slots, threads));
+            LiveAttempt<S> attempt = new LiveAttempt<>(
+                    claim, state, lease, threads, new Snapshot(slots, threads, options.writeChecks()));
             Run<S, R> run = new Run<>(key, lease, attempt, result, patience);
             synchronized (running) {
                 requireOpen();

@@ -53,9 +53,9 @@ enum Container {
 
     /** Refuses a value whose behaviour no container would keep. */
     static Container of(Object value) {
-        if (value instanceof SortedSet<?> set && set.comparator() != null
-                || value instanceof SortedMap<?, ?> map && map.comparator() != null
-                || value instanceof PriorityQueue<?> queue && queue.comparator() != null) {
+        if ((value instanceof SortedSet<?> set && set.comparator() != null)
+                || (value instanceof SortedMap<?, ?> map && map.comparator() != null)
+                || (value instanceof PriorityQueue<?> queue && queue.comparator() != null)) {
             throw Writing.refusal(value, "its comparator is code; make the elements Comparable, or write a Codec");
         }
         for (Container container : ALL) {

@@ -60,7 +60,7 @@ final class Shapes {
         Shape shape = declared.get(type);
         if (shape != null) {
             description.append(new ArrayList<>(declared.keySet()).indexOf(type));
-        } else if (raw.isArray() || raw.isPrimitive() || isPlatform(raw) && !raw.isEnum()) {
+        } else if (raw.isArray() || raw.isPrimitive() || (isPlatform(raw) && !raw.isEnum())) {
             description.append(raw.isArray() && !raw.getComponentType().isPrimitive() ? "[" : raw.getName());
             shape = platform(type);
         } else {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The copy of one part. A chunk that is not marked holds the bytes of the last commit. Threads may work on different
@@ -21,6 +22,10 @@ final class Region {
     private final List<ByteBuffer> slots = new ArrayList<>();
     private boolean[] marked = new boolean[0];
     private long length;
+
+    /** The tracked array that the part started with at the last capture. */
+    @Nullable
+    Tracking tracking;
 
     static int chunks(long bytes) {
         return new Part("", bytes).chunks();
@@ -58,6 +63,17 @@ final class Region {
                 || differs(element, values, index, count, slot, offset, scratch)) {
             marked[chunk] = true;
             element.toBytes(values, index, slot, offset, count);
+        }
+    }
+
+    boolean differs(Element element, Buffer values, int index, int count, int chunk, ByteBuffer scratch) {
+        return differs(element, values, index, count, slots.get(chunk), 0, scratch);
+    }
+
+    /** Finishes a capture's copy-on-write. */
+    void settle() {
+        if (tracking != null) {
+            tracking.settle();
         }
     }
 

@@ -1,18 +1,26 @@
 package dev.belay.client.snapshot;
 
+import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
 import dev.belay.api.Codec;
+import dev.belay.api.TrackedArray;
 import dev.belay.client.codec.Element;
 import dev.belay.client.codec.Encoder;
 import dev.belay.client.codec.Sink;
 import dev.belay.client.transfer.Save;
 import dev.belay.node.Part;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** One job's copy of its state. One thread uses it at a time: the job's to capture, then another to send. */
 public final class Snapshot {
@@ -21,8 +29,11 @@ public final class Snapshot {
     private final List<Region> regions = new ArrayList<>();
     private final Deque<ByteBuffer> spare = new ArrayDeque<>();
     private final ByteBuffer scratch = ByteBuffer.allocate(Part.CHUNK_BYTES);
+    private final Map<Object, Tracking> tracked = Collections.synchronizedMap(new WeakHashMap<>());
+    private final boolean writeChecks;
 
-    public Snapshot(Slots slots, Executor helpers) {
+    public Snapshot(Slots slots, Executor helpers, boolean writeChecks) {
+        this.writeChecks = writeChecks;
         this.slots = slots;
         this.helpers = helpers;
     }
@@ -50,6 +61,17 @@ public final class Snapshot {
         }
     }
 
+    /** Unlike the other methods, this may be called while another thread sends. */
+    public TrackedArray track(Object array) {
+        Element element = array.getClass().isArray() ? Element.ofType(array.getClass()) : null;
+        if (element == null) {
+            throw new BelayException(
+                    Reason.INVALID,
+                    "cannot track a " + array.getClass().getTypeName() + "; track each array of numbers by itself");
+        }
+        return tracked.computeIfAbsent(array, key -> new Tracking(element, Array.getLength(key), writeChecks));
+    }
+
     /** Whether a whole state is held. */
     public boolean held() {
         return !regions.isEmpty();
@@ -59,6 +81,7 @@ public final class Snapshot {
     public <S> void capture(Codec<S> codec, S state) {
         boolean whole = false;
         try {
+            regions.forEach(Region::settle);
             if (!held() && spare.isEmpty()) {
                 prepare(measure(codec, state));
             }
@@ -74,6 +97,7 @@ public final class Snapshot {
     }
 
     public void writeTo(Save save) {
+        regions.forEach(Region::settle);
         for (int index = 0; index < regions.size(); index++) {
             regions.get(index).writeTo(save, partName(index));
         }
@@ -86,6 +110,7 @@ public final class Snapshot {
 
     /** Frees the copy. Call it whenever a checkpoint from elsewhere becomes the one that changes are relative to. */
     public void discard() {
+        regions.forEach(Region::settle);
         keepRegions(0);
     }
 
@@ -114,6 +139,7 @@ public final class Snapshot {
 
     private final class Capture implements Sink {
         private int parts;
+        private @Nullable Tracking trackedBefore;
         private Region region = nextRegion();
         private long position;
 
@@ -132,7 +158,9 @@ public final class Snapshot {
                 slots.fill(spare, chunks - region.chunks());
                 region.grow(chunks, spare);
             }
-            for (int index = values.position(); index < values.limit(); ) {
+            int deferred = position == 0 ? captureTracked(element, values) : 0;
+            position += (long) deferred * width;
+            for (int index = values.position() + deferred; index < values.limit(); ) {
                 int room = (int) (Part.CHUNK_BYTES - position % Part.CHUNK_BYTES) / width;
                 int left = values.limit() - index;
                 if (room == 0) {
@@ -157,6 +185,15 @@ public final class Snapshot {
             keepRegions(parts);
         }
 
+        private int captureTracked(Element element, Buffer values) {
+            Tracking tracking = values.hasArray() ? tracked.get(values.array()) : null;
+            if (tracking == null || !tracking.isAllOf(element, values)) {
+                return 0;
+            }
+            region.tracking = tracking;
+            return tracking.capture(values, region, tracking == trackedBefore);
+        }
+
         private int putChunks(Element element, Buffer values, int index, int chunks) {
             int each = Part.CHUNK_BYTES / element.width();
             Region into = region;
@@ -174,7 +211,10 @@ public final class Snapshot {
             if (parts == regions.size()) {
                 regions.add(new Region());
             }
-            return regions.get(parts++);
+            Region next = regions.get(parts++);
+            trackedBefore = next.tracking;
+            next.tracking = null;
+            return next;
         }
     }
 }

@@ -93,7 +93,7 @@ public final class PartOutput extends OutputStream implements WritableByteChanne
         int end = batch.position();
         int runStart = 0;
         for (int offset = 0; offset < end; offset += Part.CHUNK_BYTES) {
-            prints.add(batch.array(), offset, Math.min(Part.CHUNK_BYTES, end - offset));
+            prints.add(batch.array(), batch.arrayOffset() + offset, Math.min(Part.CHUNK_BYTES, end - offset));
             if (prints.matches(base, prints.count() - 1)) {
                 sendRun(first, runStart, offset);
                 runStart = offset + Part.CHUNK_BYTES;

@@ -57,7 +57,7 @@ public final class Save {
             boolean send = !inherited || changed.test(index);
             if (send) {
                 batch.put(offset, chunks.apply(index), 0, length);
-                send = !before.prints().describes(index, batch.array(), offset, length);
+                send = !before.prints().describes(index, batch.array(), batch.arrayOffset() + offset, length);
                 batch.position(send ? offset + length : offset);
             }
             if (!send || !batch.hasRemaining() || index == part.chunks() - 1) {
