@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One Felix with Declarative Services and some of Belay's bundles. It sets no system property, URL handler or
- * shutdown hook, its threads are daemons, and closing it leaves nothing behind.
+ * shutdown hook, Felix's threads are daemons, and closing it leaves nothing behind.
  */
 public final class Container implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Container.class);

@@ -2,7 +2,6 @@ package dev.belay.launcher;
 
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
-import dev.belay.client.agent.Sockets;
 import dev.belay.node.Node;
 import dev.belay.runtime.Caller;
 import dev.belay.runtime.Desk;
@@ -77,7 +76,7 @@ public final class EmbeddedNode implements Node {
     /** Each call goes to the desk that serves the type at that moment, so the result outlives a bundle's replacement. */
     @Override
     public <T> T service(Class<T> type) {
-        Caller owner = new Caller(Sockets.user(), true);
+        Caller owner = new Caller(Caller.processUser(), true);
         desk(type.getName());
         return type.cast(
                 Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {

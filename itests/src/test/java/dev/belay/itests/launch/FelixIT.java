@@ -15,10 +15,14 @@ import dev.belay.node.Faults;
 import dev.belay.node.Jobs;
 import dev.belay.node.Lease;
 import dev.belay.node.Node;
+import dev.belay.runtime.ClusterKey;
 import dev.belay.runtime.Drain;
+import dev.belay.runtime.EmbeddedZooKeeper;
 import dev.belay.runtime.NodeContext;
+import dev.belay.runtime.Setting;
 import dev.belay.spi.Fault;
 import dev.belay.spi.cluster.Member;
+import dev.belay.spi.store.CheckpointStore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -42,6 +46,10 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 
 class FelixIT {
+    /** Pools that belong to the JVM, and that any library may be the first to use. */
+    private static final String JDK_THREADS =
+            "ForkJoinPool.commonPool.*|CompletableFutureDelayScheduler|process reaper.*";
+
     @RegisterExtension
     final Sandbox box = new Sandbox();
 
@@ -79,6 +87,31 @@ class FelixIT {
         assertThat(System.getProperties().keySet())
                 .filteredOn(key -> !key.equals("user.timezone"))
                 .isSubsetOf(properties.keySet());
+        Patience.await().pollInSameThread().untilAsserted(() -> assertThat(newThreads(threads))
+                .isEmpty());
+    }
+
+    @Test
+    void aClusterNodeSatisfiesEveryComponentAndLeavesNoThread() throws IOException {
+        Set<Thread> threads = Thread.getAllStackTraces().keySet();
+        ClusterKey key = ClusterKey.loadOrGenerate(box.settings().path(Setting.KEY_FILE));
+
+        try (Container ensemble = Container.start(List.of("zookeeper"), List.of());
+                EmbeddedZooKeeper.Server server = ensemble.services(EmbeddedZooKeeper.class)
+                        .get(0)
+                        .instance()
+                        .start(box.folder(), 0, key)) {
+            box.env("BELAY_ZOOKEEPER_CONNECT", "127.0.0.1:" + server.port());
+            try (EmbeddedNode node = start();
+                    Lease lease = Checkpoints.claim(node, "a")) {
+                Checkpoints.commit(lease, OptionalLong.empty(), "one");
+
+                assertThat(node.container().waiting().values())
+                        .allMatch(missing -> missing.contains(NodeContext.class.getName() + NodeContext.FOLDER));
+                assertThat(node.container().services(CheckpointStore.class)).hasSize(2);
+            }
+        }
+
         Patience.await().pollInSameThread().untilAsserted(() -> assertThat(newThreads(threads))
                 .isEmpty());
     }
@@ -156,7 +189,7 @@ class FelixIT {
 
     private static List<Thread> newThreads(Set<Thread> before) {
         return Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> !before.contains(thread))
+                .filter(thread -> !before.contains(thread) && !thread.getName().matches(JDK_THREADS))
                 .toList();
     }
 

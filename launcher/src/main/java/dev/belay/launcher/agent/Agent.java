@@ -2,9 +2,9 @@ package dev.belay.launcher.agent;
 
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
-import dev.belay.client.agent.Sockets;
 import dev.belay.launcher.EmbeddedNode;
 import dev.belay.launcher.Identity;
+import dev.belay.runtime.Caller;
 import dev.belay.runtime.Setting;
 import dev.belay.runtime.Settings;
 import dev.belay.spi.cluster.Member;
@@ -28,7 +28,7 @@ public final class Agent implements AutoCloseable {
     /** Fails as {@code OWNED}, before it joins the cluster, if an agent of this name runs here. */
     public static Agent start(Settings settings) {
         Set<String> operators = new HashSet<>(settings.list(Setting.AGENT_OPERATORS));
-        operators.add(Sockets.user());
+        operators.add(Caller.processUser());
         Doorway doorway = Doorway.reserve(settings, Identity.name(settings));
         EmbeddedNode node = null;
         try {

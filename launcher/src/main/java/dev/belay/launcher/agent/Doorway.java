@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
 import dev.belay.client.agent.Sockets;
+import dev.belay.runtime.Caller;
 import dev.belay.runtime.PrivateFiles;
 import dev.belay.runtime.Setting;
 import dev.belay.runtime.Settings;
@@ -103,7 +104,7 @@ public final class Doorway implements AutoCloseable {
         } else {
             Path users = PrivateFiles.folder(Objects.requireNonNull(folder.getParent()));
             if (!Sockets.isPrivate(users)) {
-                throw new IOException(users + " is not a folder of " + Sockets.user() + "'s with mode 0700");
+                throw new IOException(users + " is not a folder of " + Caller.processUser() + "'s with mode 0700");
             }
             PrivateFiles.folder(folder);
         }

@@ -8,7 +8,6 @@ import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
 import dev.belay.api.JobKey;
 import dev.belay.api.Level;
-import dev.belay.client.agent.Sockets;
 import dev.belay.node.Claim;
 import dev.belay.node.Download;
 import dev.belay.node.Faults;
@@ -64,7 +63,7 @@ class ProtocolTest {
     @Test
     void valuesAndTheCallerArrive() {
         assertThat(agent.claims).containsExactly(CLAIM);
-        assertThat(agent.callers).containsExactly(new Caller(Sockets.user(), false));
+        assertThat(agent.callers).containsExactly(new Caller(Caller.processUser(), false));
         assertThat(lease.grant()).isEqualTo(StubAgent.GRANT);
         assertThat(lease.restore()).isEmpty();
     }

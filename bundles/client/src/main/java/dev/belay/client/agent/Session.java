@@ -2,6 +2,7 @@ package dev.belay.client.agent;
 
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
+import dev.belay.runtime.Caller;
 import dev.belay.spi.Durations;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -115,7 +116,7 @@ final class Session implements AutoCloseable {
     private long greet(SocketChannel channel, Line line, long session) throws IOException {
         channel.connect(UnixDomainSocketAddress.of(socket));
         String owner = Sockets.peer(channel);
-        if (!anyOwner && !owner.equals(Sockets.user()) && !owner.equals("root")) {
+        if (!anyOwner && !owner.equals(Caller.processUser()) && !owner.equals("root")) {
             throw new BelayException(
                     Reason.DENIED,
                     "the agent at " + socket + " is run by user '" + owner + "'; to trust it, name it in agent.socket");

@@ -1,7 +1,6 @@
 package dev.belay.client.agent;
 
-import dev.belay.api.BelayException;
-import dev.belay.api.BelayException.Reason;
+import dev.belay.runtime.Caller;
 import dev.belay.runtime.Ids;
 import dev.belay.runtime.Setting;
 import dev.belay.runtime.Settings;
@@ -23,16 +22,6 @@ public final class Sockets {
 
     private Sockets() {}
 
-    /** This process's user, spelled as {@link #peer} spells it: by number if the system has no name for it. */
-    public static String user() {
-        String name = System.getProperty("user.name");
-        try {
-            return name.equals("?") ? Files.getOwner(Path.of("/proc/self")).getName() : name;
-        } catch (IOException e) {
-            throw new BelayException(Reason.INVALID, "cannot tell which user this is: " + e, e);
-        }
-    }
-
     /** The user at the other end, on the kernel's word. */
     public static String peer(SocketChannel channel) throws IOException {
         return channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName();
@@ -50,7 +39,9 @@ public final class Sockets {
             real = home;
         }
         return Path.of(
-                "/tmp", "belay-" + fileName(user()), Ids.of(real.toString()).substring(0, HOME_DIGITS));
+                "/tmp",
+                "belay-" + fileName(Caller.processUser()),
+                Ids.of(real.toString()).substring(0, HOME_DIGITS));
     }
 
     /** The socket of the agent of this name. */
@@ -64,7 +55,7 @@ public final class Sockets {
     public static boolean isPrivate(Path folder) throws IOException {
         PosixFileAttributes facts = Files.readAttributes(folder, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
         return facts.isDirectory()
-                && facts.owner().getName().equals(user())
+                && facts.owner().getName().equals(Caller.processUser())
                 && facts.permissions().equals(PosixFilePermissions.fromString("rwx------"));
     }
 
