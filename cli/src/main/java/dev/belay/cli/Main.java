@@ -2,6 +2,21 @@ package dev.belay.cli;
 
 import dev.belay.api.BelayException;
 import dev.belay.api.JobKey;
+import dev.belay.cli.agent.AgentCommand;
+import dev.belay.cli.checkpoints.CheckpointsCommand;
+import dev.belay.cli.demo.DemoCommand;
+import dev.belay.cli.events.EventsCommand;
+import dev.belay.cli.faults.FaultsCommand;
+import dev.belay.cli.grid.GridCommand;
+import dev.belay.cli.jobs.JobsCommand;
+import dev.belay.cli.local.LocalCommand;
+import dev.belay.cli.nodes.NodesCommand;
+import dev.belay.cli.pairs.PairsCommand;
+import dev.belay.cli.policy.PolicyCommand;
+import dev.belay.cli.replay.ReplayCommand;
+import dev.belay.cli.run.RunCommand;
+import dev.belay.cli.submit.SubmitCommand;
+import dev.belay.cli.tiers.TiersCommand;
 import dev.belay.spi.Durations;
 import dev.belay.spi.PolicySpec;
 import java.io.PrintWriter;
@@ -17,22 +32,23 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Exits 0, 1 on failure, or 2 on bad usage. Results go to standard output, and all else to standard error. */
 public final class Main {
-    private static final List<String> COMMANDS = List.of(
-            "demo",
-            "run",
-            "submit",
-            "grid",
-            "local",
-            "agent",
-            "nodes",
-            "jobs",
-            "events",
-            "pairs",
-            "checkpoints",
-            "tiers",
-            "policy",
-            "faults",
-            "replay");
+    /** In the order of the help. Each is in the package of its name. */
+    private static final List<Class<?>> COMMANDS = List.of(
+            DemoCommand.class,
+            RunCommand.class,
+            SubmitCommand.class,
+            GridCommand.class,
+            LocalCommand.class,
+            AgentCommand.class,
+            NodesCommand.class,
+            JobsCommand.class,
+            EventsCommand.class,
+            PairsCommand.class,
+            CheckpointsCommand.class,
+            TiersCommand.class,
+            PolicyCommand.class,
+            FaultsCommand.class,
+            ReplayCommand.class);
 
     private Main() {}
 
@@ -64,13 +80,14 @@ public final class Main {
                 .mixinStandardHelpOptions(true)
                 .scopeType(ScopeType.INHERIT);
         CommandLine line = new CommandLine(root);
-        for (String name : COMMANDS.contains(asked) ? List.of(asked) : COMMANDS) {
-            try {
-                String type = Character.toUpperCase(name.charAt(0)) + name.substring(1) + "Command";
-                line.addSubcommand(name, Class.forName("dev.belay.cli." + name + "." + type));
-            } catch (ClassNotFoundException e) {
-                // Not every command exists yet.
+        List<Class<?>> wanted = COMMANDS;
+        for (Class<?> command : COMMANDS) {
+            if (command.getPackageName().equals("dev.belay.cli." + asked)) {
+                wanted = List.of(command);
             }
+        }
+        for (Class<?> command : wanted) {
+            line.addSubcommand(command);
         }
         root.usageMessage().description("Keeps long jobs alive on unreliable nodes.");
         Execution execution = new Execution();

@@ -73,7 +73,9 @@ class ArchitectureIT {
 
     @Test
     void classPathLibrariesNeedOnlyTheApiAndTheClient() {
-        onlyUses(List.of("org.slf4j..", "jdk.net", "com.dynatrace.hash4j..", "dev.belay.client.."), "client");
+        onlyUses(
+                List.of("org.slf4j..", "jdk.net", "com.sun.management", "com.dynatrace.hash4j..", "dev.belay.client.."),
+                "client");
         onlyUses(List.of("org.slf4j..", "dev.belay.client..", "dev.belay.wrap.."), "wrap");
     }
 
