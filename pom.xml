@@ -32,6 +32,7 @@
     <module>bundles/pairing</module>
     <module>bundles/recovery</module>
     <module>bundles/replay</module>
+    <module>examples/policy</module>
     <module>launcher</module>
     <module>cli</module>
     <module>itests</module>

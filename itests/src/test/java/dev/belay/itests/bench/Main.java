@@ -30,6 +30,7 @@ public final class Main implements Callable<Integer> {
         CASES.put("wrap", new WrapCase());
         CASES.put("failover", new FailoverCase());
         CASES.put("waste", new WasteCase());
+        CASES.put("swap", new SwapCase());
     }
 
     @CommandLine.Parameters(paramLabel = "CASE", description = "Default: all.")

@@ -1,0 +1,5 @@
+/** Hot swap and the fault index. */
+@NullMarked
+package dev.belay.itests.plugins;
+
+import org.jspecify.annotations.NullMarked;
