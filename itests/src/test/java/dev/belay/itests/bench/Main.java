@@ -27,6 +27,7 @@ public final class Main implements Callable<Integer> {
         CASES.put("commit-small", new CommitSmallCase());
         CASES.put("restore", new RestoreCase());
         CASES.put("restore-history", new RestoreHistoryCase());
+        CASES.put("files", new FilesCase());
         CASES.put("wrap", new WrapCase());
         CASES.put("failover", new FailoverCase());
         CASES.put("waste", new WasteCase());
