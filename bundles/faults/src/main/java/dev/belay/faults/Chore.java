@@ -25,7 +25,8 @@ final class Chore implements AutoCloseable {
     }
 
     void start(Duration delay, Duration period) {
-        var unused = thread.scheduleWithFixedDelay(this::run, delay.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+        var unused =
+                thread.scheduleWithFixedDelay(this::run, delay.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     void wake() {

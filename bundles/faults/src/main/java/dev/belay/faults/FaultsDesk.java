@@ -72,7 +72,8 @@ record FaultsDesk(
         NodeRecord found = view.nodes().get(view.resolve(node));
         if (found == null) {
             throw new BelayException(
-                    Reason.NOT_FOUND, "the fault index has no node '" + node + "'; belay nodes lists those that it has");
+                    Reason.NOT_FOUND,
+                    "the fault index has no node '" + node + "'; belay nodes lists those that it has");
         }
         return found.report(Instant.now());
     }

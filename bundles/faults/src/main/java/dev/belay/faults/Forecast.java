@@ -58,10 +58,8 @@ final class Forecast {
         List<NodeHistory> histories =
                 view.nodes().values().stream().map(node -> node.history(now)).toList();
         fleet = histories;
-        policies.ask(
-                        FaultModel.class,
-                        Optional.empty(),
-                        (model, parameters) -> model.rates(histories, now, parameters).checked())
+        policies.ask(FaultModel.class, Optional.empty(), (model, parameters) -> model.rates(histories, now, parameters)
+                        .checked())
                 .ifPresent(answer -> set(answer.value()));
     }
 
@@ -79,9 +77,11 @@ final class Forecast {
                 .sorted(Comparator.comparingDouble(node -> -Math.abs(node.getValue() - all.fleet())))
                 .limit(PUBLISHED_NODES)
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-        Published fresh = new Published(now, new FaultModel.Rates(all.fleet(), all.interruptions(), nodes, all.outages()));
+        Published fresh =
+                new Published(now, new FaultModel.Rates(all.fleet(), all.interruptions(), nodes, all.outages()));
         Instant stale = urgent ? now : now.minus(PUBLISH_PERIOD);
-        table.update(KEY, stored -> stored.filter(old -> !old.time().isBefore(stale)).or(() -> Optional.of(fresh)));
+        table.update(
+                KEY, stored -> stored.filter(old -> !old.time().isBefore(stale)).or(() -> Optional.of(fresh)));
     }
 
     private void set(FaultModel.Rates changed) {

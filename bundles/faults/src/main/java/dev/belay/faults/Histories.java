@@ -148,7 +148,9 @@ final class Histories {
             List<String> names = Stream.concat(old.nodes().stream(), nodes.stream())
                     .skip(Math.max(0, old.nodes().size() + nodes.size() - JOURNAL_NAMES))
                     .toList();
-            return old.token().equals(token) ? stored : Optional.of(new Journal(old.count() + nodes.size(), names, token));
+            return old.token().equals(token)
+                    ? stored
+                    : Optional.of(new Journal(old.count() + nodes.size(), names, token));
         });
     }
 
@@ -156,7 +158,8 @@ final class Histories {
     private View fold() {
         Map<String, List<String>> claims = new TreeMap<>();
         copy.forEach((name, node) -> Set.copyOf(node.aliases())
-                .forEach(alias -> claims.computeIfAbsent(alias, key -> new ArrayList<>()).add(name)));
+                .forEach(alias ->
+                        claims.computeIfAbsent(alias, key -> new ArrayList<>()).add(name)));
         NavigableMap<String, NodeRecord> nodes = new TreeMap<>(copy);
         Map<String, String> aliases = new HashMap<>();
         claims.forEach((alias, owners) -> {

@@ -124,7 +124,8 @@ public final class LedgerFaultIndex implements FaultIndex, Drain, Desk<Faults> {
 
     @Override
     public Faults open(Caller caller) {
-        return new FaultsDesk(caller, histories, forecast, presence, reports, membership, Optional.ofNullable(partners));
+        return new FaultsDesk(
+                caller, histories, forecast, presence, reports, membership, Optional.ofNullable(partners));
     }
 
     @Deactivate
@@ -180,7 +181,8 @@ public final class LedgerFaultIndex implements FaultIndex, Drain, Desk<Faults> {
         if (joined.get()) {
             presence.report(Instant.now());
         }
-        if (membership.members().stream().limit(1).allMatch(first -> first.boot().equals(membership.self().boot()))) {
+        if (membership.members().stream().limit(1).allMatch(first -> first.boot()
+                .equals(membership.self().boot()))) {
             forecast.publish(Instant.now(), !view.equals(before));
         }
     }

@@ -76,7 +76,8 @@ public record NodeRecord(
                 .orElse(null);
         Instant start = Span.later(stay.since(), back == null ? time : Span.earlier(time, back));
         Instant end = back == null && stays.size() > 1 ? start : back;
-        return stopped(boot, start).plus(List.of(new Entry(stay.id(), start, end, Entry.LOST, Fault.Kind.NODE, witness)));
+        return stopped(boot, start)
+                .plus(List.of(new Entry(stay.id(), start, end, Entry.LOST, Fault.Kind.NODE, witness)));
     }
 
     /** Takes back the loss of a stay that turns out to have ended in good order. */
@@ -98,7 +99,11 @@ public record NodeRecord(
             if (horizon == null || entry.start().isAfter(horizon)) {
                 String id = byId.containsKey(entry.id())
                         ? entry.id()
-                        : faults.stream().filter(entry::overlaps).findFirst().orElse(entry).id();
+                        : faults.stream()
+                                .filter(entry::overlaps)
+                                .findFirst()
+                                .orElse(entry)
+                                .id();
                 byId.merge(id, entry, Entry::and);
             }
         }

@@ -77,7 +77,11 @@ final class Presence {
             return;
         }
         NodeRecord.Stay fresh = new NodeRecord.Stay(Ids.random(), self.boot(), now);
-        stay = histories.read(self.name()).flatMap(node -> node.stay(self.boot())).orElse(fresh).id();
+        stay = histories
+                .read(self.name())
+                .flatMap(node -> node.stay(self.boot()))
+                .orElse(fresh)
+                .id();
         if (stay.equals(fresh.id())) {
             excuse(now);
             histories.change(self.name(), node -> node.joined(fresh, self.domain(), aliases));
@@ -124,9 +128,11 @@ final class Presence {
         try {
             for (String name : Folders.names(excuses)) {
                 String[] bootAndStay = name.split("\\.", -1);
-                Instant time = Span.earlier(now, Files.getLastModifiedTime(excuses.resolve(name)).toInstant());
+                Instant time = Span.earlier(
+                        now, Files.getLastModifiedTime(excuses.resolve(name)).toInstant());
                 if (bootAndStay.length == 2) {
-                    histories.change(self.name(), node -> node.stopped(bootAndStay[0], time).excused(bootAndStay[1]));
+                    histories.change(self.name(), node -> node.stopped(bootAndStay[0], time)
+                            .excused(bootAndStay[1]));
                     Files.deleteIfExists(excuses.resolve(name));
                 }
             }
@@ -145,9 +151,11 @@ final class Presence {
         long size = bytes.get();
         written = statuses.update(
                         self.name(),
-                        stored -> stored.isPresent() && stored.get().activity().time().equals(now)
+                        stored -> stored.isPresent()
+                                        && stored.get().activity().time().equals(now)
                                 ? stored
-                                : Optional.of(new Status(self.name(), sum(stored.map(Status::activity), now, taken, size))))
+                                : Optional.of(
+                                        new Status(self.name(), sum(stored.map(Status::activity), now, taken, size))))
                 .orElseThrow()
                 .activity();
         checkpoints.addAndGet(-taken);

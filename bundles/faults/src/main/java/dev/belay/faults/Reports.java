@@ -30,10 +30,12 @@ final class Reports {
     }
 
     boolean report(Fault fault) {
-        boolean added = add(List.of(new Faults.History(fault.node(), fault.start(), fault.start(), List.of(fault)))) > 0;
+        boolean added =
+                add(List.of(new Faults.History(fault.node(), fault.start(), fault.start(), List.of(fault)))) > 0;
         if (added) {
             String node = histories.view().resolve(fault.node());
-            events.record("fault", node, "node " + node + ": " + Entry.reported(fault).cause());
+            events.record(
+                    "fault", node, "node " + node + ": " + Entry.reported(fault).cause());
         }
         return added;
     }
@@ -46,7 +48,10 @@ final class Reports {
         Map<String, List<Faults.History>> byNode =
                 reported.stream().collect(Collectors.groupingBy(history -> view.resolve(history.node())));
         require(
-                view.nodes().size() + byNode.keySet().stream().filter(name -> !view.nodes().containsKey(name)).count()
+                view.nodes().size()
+                                + byNode.keySet().stream()
+                                        .filter(name -> !view.nodes().containsKey(name))
+                                        .count()
                         <= MAX_NODES,
                 "the fault index holds at most " + MAX_NODES + " nodes; import part of the trace with --where");
         Map<String, UnaryOperator<NodeRecord>> changes = new HashMap<>();

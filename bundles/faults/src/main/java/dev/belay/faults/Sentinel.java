@@ -70,7 +70,10 @@ final class Sentinel {
                     absent.add(stay.boot());
                     Absence gone = unseen.computeIfAbsent(stay.boot(), boot -> new Absence(node.name(), now));
                     if (!gone.since().plus(GRACE).isAfter(now)) {
-                        blame(node.name(), stay.boot(), presence.lastSeen(node.name()).orElse(stay.since()));
+                        blame(
+                                node.name(),
+                                stay.boot(),
+                                presence.lastSeen(node.name()).orElse(stay.since()));
                     }
                 }
             }

@@ -18,7 +18,8 @@ class NodeRecordTest {
     void lostBootCountsOnceAndTheReturnIsItsRepair() {
         NodeRecord lost = join(EMPTY, "a", 0).lost("a", at(100), "x").lost("a", at(101), "y");
         NodeHistory history = join(lost, "b", 400).history(at(450));
-        assertThat(history.faults()).containsExactly(new Fault("a", "n1", at(100), at(400), Entry.LOST, Fault.Kind.NODE));
+        assertThat(history.faults())
+                .containsExactly(new Fault("a", "n1", at(100), at(400), Entry.LOST, Fault.Kind.NODE));
         assertThat(history.observed()).isEqualTo(Duration.ofSeconds(150));
     }
 
@@ -30,8 +31,10 @@ class NodeRecordTest {
 
     @Test
     void orderlyStopIsNoFaultEvenIfItIsLearntLate() {
-        assertThat(join(EMPTY, "a", 0).stopped("a", at(5)).lost("a", at(6), "x").faults()).isEmpty();
-        assertThat(join(EMPTY, "a", 0).lost("a", at(6), "x").excused("a").faults()).isEmpty();
+        assertThat(join(EMPTY, "a", 0).stopped("a", at(5)).lost("a", at(6), "x").faults())
+                .isEmpty();
+        assertThat(join(EMPTY, "a", 0).lost("a", at(6), "x").excused("a").faults())
+                .isEmpty();
     }
 
     @Test
@@ -47,12 +50,15 @@ class NodeRecordTest {
         List<Entry> file = List.of(report("1", 0), report("2", 10), report("3", 5000));
         NodeRecord node = EMPTY.covering(new Span(at(0), at(5000))).plus(file);
         assertThat(node.faults()).hasSize(3);
-        assertThat(node.covering(new Span(at(0), at(5000))).plus(file).plus(List.of(report("other", 5030)))).isEqualTo(node);
+        assertThat(node.covering(new Span(at(0), at(5000))).plus(file).plus(List.of(report("other", 5030))))
+                .isEqualTo(node);
     }
 
     @Test
     void historyIsBoundedAndDroppedFaultsDoNotComeBack() {
-        List<Entry> file = IntStream.range(0, 1500).mapToObj(i -> report("f" + i, 1000L * i)).toList();
+        List<Entry> file = IntStream.range(0, 1500)
+                .mapToObj(i -> report("f" + i, 1000L * i))
+                .toList();
         NodeRecord node = EMPTY.covering(new Span(at(0), at(1_500_000))).plus(file);
         assertThat(node.faults()).hasSize(Faults.MAX_FAULTS_PER_NODE).endsWith(file.get(1499));
         assertThat(node.plus(file)).isEqualTo(node);

@@ -39,7 +39,8 @@ final class Catalog {
      * @param uploading jars on their way in
      * @param discarded jars whose pieces are still to be deleted
      */
-    public record State(Map<String, String> choices, List<Stored> jars, List<Stored> uploading, List<Stored> discarded) {
+    public record State(
+            Map<String, String> choices, List<Stored> jars, List<Stored> uploading, List<Stored> discarded) {
         static final State EMPTY = new State(Map.of(), List.of(), List.of(), List.of());
 
         Map<Kind, PolicySpec> chosen() {
@@ -51,7 +52,8 @@ final class Catalog {
 
         /** Moves the installed jars and uploads that match to the discarded. */
         State discarding(Predicate<Stored> jar, Predicate<Stored> upload) {
-            List<Stored> gone = Stream.concat(jars.stream().filter(jar), uploading.stream().filter(upload))
+            List<Stored> gone = Stream.concat(
+                            jars.stream().filter(jar), uploading.stream().filter(upload))
                     .toList();
             return new State(choices, minus(jars, gone), minus(uploading, gone), plus(discarded, gone));
         }
@@ -85,7 +87,8 @@ final class Catalog {
     void choose(Kind kind, Optional<PolicySpec> policy) {
         update(state -> {
             Map<String, String> choices = new TreeMap<>(state.choices());
-            choices.compute(kind.label(), (key, old) -> policy.map(PolicySpec::toString).orElse(null));
+            choices.compute(
+                    kind.label(), (key, old) -> policy.map(PolicySpec::toString).orElse(null));
             return new State(choices, state.jars(), state.uploading(), state.discarded());
         });
     }
@@ -93,13 +96,17 @@ final class Catalog {
     void install(String bundle, byte[] jar) {
         Stored added = new Stored(Ids.random(), bundle, (jar.length + PIECE_BYTES - 1) / PIECE_BYTES, Instant.now());
         update(state -> {
-            if (state.jars().stream().filter(other -> !other.bundle().equals(bundle)).count() >= MAX_JARS) {
+            if (state.jars().stream()
+                            .filter(other -> !other.bundle().equals(bundle))
+                            .count()
+                    >= MAX_JARS) {
                 throw Jar.refusal("the cluster has " + MAX_JARS + " bundles, which is the limit; remove one");
             }
             return new State(state.choices(), state.jars(), plus(state.uploading(), List.of(added)), state.discarded());
         });
         for (int i = 0; i < added.pieces(); i++) {
-            Piece piece = new Piece(Arrays.copyOfRange(jar, i * PIECE_BYTES, Math.min(jar.length, (i + 1) * PIECE_BYTES)));
+            Piece piece =
+                    new Piece(Arrays.copyOfRange(jar, i * PIECE_BYTES, Math.min(jar.length, (i + 1) * PIECE_BYTES)));
             pieces.update(added.id() + i, stored -> stored.or(() -> Optional.of(piece)));
         }
         update(state -> {
@@ -121,9 +128,11 @@ final class Catalog {
     /** Deletes the pieces of replaced jars, and of uploads whose installer died. */
     private void sweep() {
         Instant stale = Instant.now().minus(UPLOAD_LIMIT);
-        List<Stored> gone = update(state -> state.discarding(jar -> false, upload -> upload.time().isBefore(stale)))
+        List<Stored> gone = update(state ->
+                        state.discarding(jar -> false, upload -> upload.time().isBefore(stale)))
                 .discarded();
-        gone.forEach(jar -> IntStream.range(0, jar.pieces()).forEach(i -> pieces.update(jar.id() + i, old -> Optional.empty())));
+        gone.forEach(jar ->
+                IntStream.range(0, jar.pieces()).forEach(i -> pieces.update(jar.id() + i, old -> Optional.empty())));
         update(state -> new State(state.choices(), state.jars(), state.uploading(), minus(state.discarded(), gone)));
     }
 

@@ -70,15 +70,19 @@ final class Folder implements AutoCloseable {
 
     Contents scan() throws IOException {
         List<String> files = Folders.names(folder).stream()
-                .filter(name -> !name.startsWith(".") && name.toLowerCase(Locale.ROOT).endsWith(".jar"))
+                .filter(name ->
+                        !name.startsWith(".") && name.toLowerCase(Locale.ROOT).endsWith(".jar"))
                 .map(name -> folder.resolve(name).toString())
                 .toList();
         seen.keySet().retainAll(files);
         Contents contents = new Contents(new ArrayList<>(), new TreeMap<>());
-        boolean open = !files.isEmpty() && Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_WRITE);
+        boolean open =
+                !files.isEmpty() && Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_WRITE);
         for (String file : files) {
             try {
-                Seen now = open ? new Seen("", null, "every user can write to its folder; run chmod o-w on that") : read(file);
+                Seen now = open
+                        ? new Seen("", null, "every user can write to its folder; run chmod o-w on that")
+                        : read(file);
                 seen.put(file, now);
                 if (now.jar() == null) {
                     contents.problems().put(file, now.problem());

@@ -78,13 +78,16 @@ final class Guard {
     }
 
     List<Plugin> offeredBy(long bundle) {
-        return plugins.stream().filter(plugin -> plugin.label.bundle() == bundle).toList();
+        return plugins.stream()
+                .filter(plugin -> plugin.label.bundle() == bundle)
+                .toList();
     }
 
     /** The newest first. */
     List<Plugin> named(Kind kind, String name) {
         return serving.stream()
-                .filter(plugin -> plugin.label.kind() == kind && plugin.label.name().equals(name))
+                .filter(plugin ->
+                        plugin.label.kind() == kind && plugin.label.name().equals(name))
                 .toList();
     }
 

@@ -46,7 +46,8 @@ public final class GuardedPolicies implements Policies, Desk<Plugins> {
     private static final int SCAN_SECONDS = 2;
 
     private final Guard guard = new Guard();
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Threads.named("plugins"));
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("plugins"));
     private final ExecutorService reporter = Executors.newSingleThreadExecutor(Threads.named("plugin-events"));
     private final AtomicBoolean woken = new AtomicBoolean();
     private final AtomicBoolean catalogChanged = new AtomicBoolean(true);
@@ -64,15 +65,18 @@ public final class GuardedPolicies implements Policies, Desk<Plugins> {
             BundleContext context,
             @Reference NodeContext node,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
-                    @Nullable Records records,
+                    @Nullable
+                    Records records,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
-                    @Nullable Events events) {
+                    @Nullable
+                    Events events) {
         this.node = node.self().name();
         this.events = Optional.ofNullable(events);
         catalog = Optional.ofNullable(records).map(Catalog::new);
         folder = new Folder(node.settings().path(Setting.PLUGINS_DIR));
         installer = new Installer(folder, new Loader(context, guard), guard, this::warn);
-        endIsolation = context.registerService(ResolverHookFactory.class, triggers -> new Isolation(), null)::unregister;
+        endIsolation =
+                context.registerService(ResolverHookFactory.class, triggers -> new Isolation(), null)::unregister;
         whiteboards = Arrays.stream(Kind.values())
                 .map(kind -> new Whiteboard(context, kind, guard, message -> warn("policy-set-aside", message)))
                 .toList();

@@ -53,7 +53,8 @@ final class Installer {
     }
 
     synchronized List<Refused> refused() {
-        return Stream.concat(refused.values().stream(), incomplete.keySet().stream()).toList();
+        return Stream.concat(refused.values().stream(), incomplete.keySet().stream())
+                .toList();
     }
 
     /** Starts and stops a jar, to learn whether it would be refused. */
@@ -84,7 +85,9 @@ final class Installer {
         }
         noteIncomplete(files.problems());
         List<Jar> offers = Stream.concat(files.jars().stream(), cluster.stream())
-                .sorted(Comparator.comparing(Jar::arrived).thenComparing(Jar::id).reversed())
+                .sorted(Comparator.comparing(Jar::arrived)
+                        .thenComparing(Jar::id)
+                        .reversed())
                 .toList();
         refused.keySet().retainAll(offers.stream().map(Jar::id).toList());
         Map<String, Jar> wanted = new HashMap<>();
@@ -120,7 +123,8 @@ final class Installer {
         return files.problems().containsKey(jar.source())
                 || refused.values().stream()
                         .anyMatch(bad -> bad.source().equals(jar.source())
-                                && (!jar.source().equals(Jar.CLUSTER) || bad.bundle().equals(jar.bundle())));
+                                && (!jar.source().equals(Jar.CLUSTER)
+                                        || bad.bundle().equals(jar.bundle())));
     }
 
     private boolean serve(Jar offer) {

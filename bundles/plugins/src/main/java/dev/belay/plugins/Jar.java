@@ -43,7 +43,8 @@ record Jar(String source, String id, String bundle, Instant arrived, Supplier<by
                 }
             }
             Manifest manifest = entries.getManifest();
-            String name = manifest == null ? null : manifest.getMainAttributes().getValue(Constants.BUNDLE_SYMBOLICNAME);
+            String name =
+                    manifest == null ? null : manifest.getMainAttributes().getValue(Constants.BUNDLE_SYMBOLICNAME);
             if (name == null) {
                 throw refusal("it is not a bundle, having no Bundle-SymbolicName; build it with bnd");
             }

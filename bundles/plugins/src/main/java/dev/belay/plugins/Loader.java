@@ -119,7 +119,8 @@ final class Loader {
                 problem = plugin.trial(parameters, DEADLINE)
                         .problem()
                         .filter(reason -> rivals.isEmpty()
-                                || rivals.stream().anyMatch(rival -> rival.trial(parameters) instanceof Outcome.Answered));
+                                || rivals.stream()
+                                        .anyMatch(rival -> rival.trial(parameters) instanceof Outcome.Answered));
             }
             if (problem.isPresent()) {
                 return Optional.of("its policy '" + name + "' fails: " + problem.get());
@@ -142,9 +143,8 @@ final class Loader {
 
     private static boolean has(ServiceReference<?> @Nullable [] services, Class<?> type) {
         return services != null
-                && Arrays.stream(services)
-                        .anyMatch(service ->
-                                List.of((String[]) service.getProperty("objectClass")).contains(type.getName()));
+                && Arrays.stream(services).anyMatch(service -> List.of((String[]) service.getProperty("objectClass"))
+                        .contains(type.getName()));
     }
 
     private static Outcome<Bundle> guarded(Callable<Bundle> work) {

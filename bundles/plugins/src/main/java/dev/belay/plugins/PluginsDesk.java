@@ -51,7 +51,9 @@ record PluginsDesk(
                         Optional.of("it is the cluster's choice, but this node does not have it")));
         Stream<PolicyInfo> jars = installer.refused().stream()
                 .map(bad -> new PolicyInfo(
-                        bad.source().equals(Jar.CLUSTER) ? bad.bundle() : String.valueOf(Path.of(bad.source()).getFileName()),
+                        bad.source().equals(Jar.CLUSTER)
+                                ? bad.bundle()
+                                : String.valueOf(Path.of(bad.source()).getFileName()),
                         false,
                         "jar",
                         "",
@@ -97,7 +99,8 @@ record PluginsDesk(
         String bundle;
         try {
             if (jar.length > MAX_JAR_BYTES) {
-                throw Jar.refusal("it is larger than " + Sizes.format(MAX_JAR_BYTES) + "; put it in each node's plugins.dir");
+                throw Jar.refusal(
+                        "it is larger than " + Sizes.format(MAX_JAR_BYTES) + "; put it in each node's plugins.dir");
             }
             bundle = Jar.inspect(jar);
             installer.rehearse(bundle, jar);
@@ -113,7 +116,8 @@ record PluginsDesk(
     public String remove(String name) {
         caller.requireOperator("remove bundles");
         List<PolicyInfo> before = list();
-        List<String> installed = catalog().read().jars().stream().map(Catalog.Stored::bundle).toList();
+        List<String> installed =
+                catalog().read().jars().stream().map(Catalog.Stored::bundle).toList();
         List<PolicyInfo> named = before.stream()
                 .filter(info -> info.name().equals(name) || info.bundle().equals(name))
                 .toList();
@@ -126,7 +130,9 @@ record PluginsDesk(
         for (Kind kind : Kind.values()) {
             String chosen = guard.choice(kind).name();
             if (guard.named(kind, chosen).isEmpty()
-                    && before.stream().anyMatch(info -> info.name().equals(chosen) && info.bundle().equals(bundle))) {
+                    && before.stream()
+                            .anyMatch(info ->
+                                    info.name().equals(chosen) && info.bundle().equals(bundle))) {
                 catalog().choose(kind, Optional.empty());
                 refresh.run();
             }
@@ -146,7 +152,17 @@ record PluginsDesk(
         double cost = Durations.toSeconds(checkpoint);
         double seconds = Durations.toSeconds(mtbf);
         IntervalFacts first = new IntervalFacts(
-                spec.parameters(), 0, Duration.ZERO, cost, 0, cost, nodes, seconds, nodes * faultIndex / seconds, faultIndex, Optional.empty());
+                spec.parameters(),
+                0,
+                Duration.ZERO,
+                cost,
+                0,
+                cost,
+                nodes,
+                seconds,
+                nodes * faultIndex / seconds,
+                faultIndex,
+                Optional.empty());
         Outcome<List<Duration>> outcome = guard.require(Kind.INTERVAL, spec.name())
                 .call(spec.parameters(), Duration.ofSeconds(10), service -> {
                     List<Duration> intervals = new ArrayList<>();
@@ -189,7 +205,8 @@ record PluginsDesk(
         String source = named.isEmpty() ? "" : named.get(0).source();
         return switch (source) {
             case "" -> "no installed bundle or policy is called '" + name + "'; see belay policy list";
-            case "stock" -> "'" + name + "' is part of Belay and cannot be removed; choose another with belay policy use";
+            case "stock" ->
+                "'" + name + "' is part of Belay and cannot be removed; choose another with belay policy use";
             default -> "'" + name + "' comes from the watched folder; delete " + source + " to remove it";
         };
     }

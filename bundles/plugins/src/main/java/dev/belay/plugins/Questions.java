@@ -47,7 +47,9 @@ final class Questions {
             }
             case MODEL -> {
                 List<NodeHistory> fleet = List.of(new NodeHistory("n1", Duration.ofDays(30), List.of()));
-                yield ((FaultModel) policy).rates(fleet, Instant.now(), parameters).checked();
+                yield ((FaultModel) policy)
+                        .rates(fleet, Instant.now(), parameters)
+                        .checked();
             }
         };
     }

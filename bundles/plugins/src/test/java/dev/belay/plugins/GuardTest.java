@@ -45,7 +45,8 @@ class GuardTest {
         });
         offer(Kind.INTERVAL, "zero", (IntervalPolicy) job -> Duration.ZERO);
         offer(Kind.INTERVAL, "null", (IntervalPolicy) job -> null);
-        assertThat(Stream.of("throws", "zero", "null", "throws", "absent").map(this::answerer)).containsOnly("adaptive");
+        assertThat(Stream.of("throws", "zero", "null", "throws", "absent").map(this::answerer))
+                .containsOnly("adaptive");
         assertThat(events).hasSize(3);
         assertThat(events.get(0)).contains("'throws'", "StackOverflowError: deep");
     }
@@ -77,7 +78,8 @@ class GuardTest {
 
     @Test
     void defaultIsAskedAgainAfterItFails() {
-        assertThat(guard.ask(Kind.INTERVAL, Optional.empty(), (policy, parameters) -> null)).isEmpty();
+        assertThat(guard.ask(Kind.INTERVAL, Optional.empty(), (policy, parameters) -> null))
+                .isEmpty();
         assertThat(answerer("adaptive")).isEqualTo("adaptive");
     }
 
@@ -85,7 +87,8 @@ class GuardTest {
     void handlerThatPicksNoCandidateYieldsToTheStockOnes() {
         Decision stock = new Decision.GiveUp("enough");
         offer(Kind.RECOVERY, "give-up", (RecoveryHandler) (incident, parameters) -> Optional.of(stock));
-        offer(Kind.RECOVERY, "lost", (RecoveryHandler) (incident, parameters) -> Optional.of(new Decision.Relocate("nowhere", Duration.ZERO)));
+        offer(Kind.RECOVERY, "lost", (RecoveryHandler)
+                (incident, parameters) -> Optional.of(new Decision.Relocate("nowhere", Duration.ZERO)));
         guard.choose(Map.of(Kind.RECOVERY, PolicySpec.parse("lost")));
         assertThat(guard.recover(new IncidentFacts("job", "n1", Incident.Cause.NODE_LOST, 1, 3, List.of())))
                 .contains(new Policies.Answer<>(stock, "give-up"));
@@ -93,14 +96,21 @@ class GuardTest {
     }
 
     private void offer(Kind kind, String name, Object policy) {
-        guard.add(new Plugin(new Plugin.Label(kind, name, Optional.empty(), 1, "test"), () -> policy, events::add, guard::changed), false);
+        guard.add(
+                new Plugin(
+                        new Plugin.Label(kind, name, Optional.empty(), 1, "test"),
+                        () -> policy,
+                        events::add,
+                        guard::changed),
+                false);
     }
 
     private String answerer(String own) {
         return guard.ask(
                         Kind.INTERVAL,
                         Optional.of(PolicySpec.parse(own)),
-                        (policy, parameters) -> Questions.interval((IntervalPolicy) policy, IntervalFacts.first(parameters, 1, 1e6)))
+                        (policy, parameters) ->
+                                Questions.interval((IntervalPolicy) policy, IntervalFacts.first(parameters, 1, 1e6)))
                 .orElseThrow()
                 .policy();
     }

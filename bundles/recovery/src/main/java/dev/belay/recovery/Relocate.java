@@ -17,12 +17,11 @@ public final class Relocate implements RecoveryHandler {
     @Override
     public Optional<Decision> decide(Incident incident, Parameters parameters) {
         Duration after = Retries.backoff(incident, parameters);
-        return Retries.exhausted(incident, incident.retries())
-                .or(() -> incident.candidates().stream()
-                        .min(Comparator.comparing((Candidate other) -> other.node().equals(incident.node()))
-                                .thenComparingDouble(Relocate::cost)
-                                .thenComparing(Candidate::node))
-                        .map(best -> new Decision.Relocate(best.node(), after)));
+        return Retries.exhausted(incident, incident.retries()).or(() -> incident.candidates().stream()
+                .min(Comparator.comparing((Candidate other) -> other.node().equals(incident.node()))
+                        .thenComparingDouble(Relocate::cost)
+                        .thenComparing(Candidate::node))
+                .map(best -> new Decision.Relocate(best.node(), after)));
     }
 
     /** A job shares its node with the load, and the time that it loses grows with the root of the fault rate. */

@@ -24,7 +24,8 @@ public final class RestartInPlace implements RecoveryHandler {
                 incident.candidates().stream().anyMatch(other -> other.node().equals(incident.node()));
         boolean stay = incident.cause() == Incident.Cause.JOB_FAILED
                 && nodeIsUp
-                && (incident.failures() <= TRIES_IN_PLACE || incident.candidates().size() == 1);
+                && (incident.failures() <= TRIES_IN_PLACE
+                        || incident.candidates().size() == 1);
         return Retries.exhausted(incident, incident.retries())
                 .or(() -> stay ? Optional.of(new Decision.RestartInPlace(after)) : Optional.empty());
     }

@@ -22,7 +22,10 @@ class RelocateTest extends RecoveryHandlerContract {
 
     @Test
     void firstLossMovesAtOnceToAReliableIdleNode() {
-        assertThat(loss(new Candidate("flaky", "a", 9, 0), new Candidate("busy", "b", 1, 4), new Candidate("good", "c", 1, 0)))
+        assertThat(loss(
+                        new Candidate("flaky", "a", 9, 0),
+                        new Candidate("busy", "b", 1, 4),
+                        new Candidate("good", "c", 1, 0)))
                 .contains(new Decision.Relocate("good", Duration.ZERO));
     }
 
@@ -33,6 +36,7 @@ class RelocateTest extends RecoveryHandlerContract {
     }
 
     private Optional<Decision> loss(Candidate... up) {
-        return handler().decide(new IncidentFacts("job", "n1", Incident.Cause.NODE_LOST, 1, 3, List.of(up)), Parameters.NONE);
+        return handler()
+                .decide(new IncidentFacts("job", "n1", Incident.Cause.NODE_LOST, 1, 3, List.of(up)), Parameters.NONE);
     }
 }

@@ -36,6 +36,9 @@ class RestartInPlaceTest extends RecoveryHandlerContract {
     }
 
     private Optional<Decision> crash(int failures, Candidate... up) {
-        return handler().decide(new IncidentFacts("job", "n1", Incident.Cause.JOB_FAILED, failures, 100, List.of(up)), Parameters.NONE);
+        return handler()
+                .decide(
+                        new IncidentFacts("job", "n1", Incident.Cause.JOB_FAILED, failures, 100, List.of(up)),
+                        Parameters.NONE);
     }
 }

@@ -41,7 +41,8 @@ public final class FaultsCommand {
                                 .toList();
                 output.print(faults, () -> {
                     TextTable table = new TextTable("START", "END", "NODE", "KIND", "CAUSE");
-                    faults.forEach(fault -> table.row(fault.start(), fault.end(), fault.node(), fault.kind(), fault.cause()));
+                    faults.forEach(
+                            fault -> table.row(fault.start(), fault.end(), fault.node(), fault.kind(), fault.cause()));
                     return faults.isEmpty() ? "No fault is recorded." : table;
                 });
             }
@@ -77,7 +78,9 @@ public final class FaultsCommand {
                         .report(new Fault(Ids.of(name + " " + time), name, time, end, cause, kind));
                 output.print(
                         Map.of("node", name, "new", added),
-                        () -> added ? "Recorded a fault of " + name + "." : "That fault of " + name + " is already known.");
+                        () -> added
+                                ? "Recorded a fault of " + name + "."
+                                : "That fault of " + name + " is already known.");
             }
         }
     }

@@ -47,21 +47,26 @@ final class ImportCommand implements Runnable {
     public void run() {
         Trace trace = reader.read(file);
         trace.notes().forEach(note -> command.commandLine().getErr().println("belay: " + note));
-        Summary summary = new Summary(trace.faults().size(), trace.failedNodes(), trace.skipped(), dryRun ? 0 : add(trace));
+        Summary summary =
+                new Summary(trace.faults().size(), trace.failedNodes(), trace.skipped(), dryRun ? 0 : add(trace));
         output.print(
                 summary,
                 () -> "Read " + summary.faults() + " faults of " + summary.nodes() + " nodes, and left out "
-                        + summary.skipped() + " rows. " + (dryRun ? "Nothing was recorded." : summary.added() + " were new."));
+                        + summary.skipped() + " rows. "
+                        + (dryRun ? "Nothing was recorded." : summary.added() + " were new."));
     }
 
     private static int add(Trace trace) {
         Instant tomorrow = Instant.now().plus(Duration.ofMinutes(5));
-        trace.faults().stream().filter(fault -> fault.start().isAfter(tomorrow)).findFirst().ifPresent(fault -> {
-            throw new BelayException(
-                    Reason.INVALID,
-                    "the fault of node '" + fault.node() + "' at " + fault.start()
-                            + " is in the future, so nothing was recorded; check --date-order and --zone");
-        });
+        trace.faults().stream()
+                .filter(fault -> fault.start().isAfter(tomorrow))
+                .findFirst()
+                .ifPresent(fault -> {
+                    throw new BelayException(
+                            Reason.INVALID,
+                            "the fault of node '" + fault.node() + "' at " + fault.start()
+                                    + " is in the future, so nothing was recorded; check --date-order and --zone");
+                });
         Map<String, List<Fault>> byNode = trace.distinctFaults().stream().collect(Collectors.groupingBy(Fault::node));
         int added = 0;
         try (Node node = Home.node()) {
@@ -71,9 +76,13 @@ final class ImportCommand implements Runnable {
             for (String name : trace.nodes()) {
                 List<Fault> all = byNode.getOrDefault(name, List.of());
                 List<Fault> kept = all.subList(Math.max(0, all.size() - Faults.MAX_FAULTS_PER_NODE), all.size());
-                Instant from = kept.size() < all.size() ? kept.get(0).start() : trace.joins().getOrDefault(name, trace.start());
+                Instant from = kept.size() < all.size()
+                        ? kept.get(0).start()
+                        : trace.joins().getOrDefault(name, trace.start());
                 // A node of a spot pool never returns, so it is not observed after its interruption.
-                Instant to = trace.joins().containsKey(name) && !kept.isEmpty() && kept.get(kept.size() - 1).end() == null
+                Instant to = trace.joins().containsKey(name)
+                                && !kept.isEmpty()
+                                && kept.get(kept.size() - 1).end() == null
                         ? kept.get(kept.size() - 1).start()
                         : trace.end();
                 page.add(new Faults.History(name, from, to, List.copyOf(kept)));

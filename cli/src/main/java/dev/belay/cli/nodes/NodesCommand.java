@@ -27,7 +27,17 @@ public final class NodesCommand implements Runnable {
 
     private static TextTable table(List<Faults.NodeInfo> nodes) {
         TextTable table = new TextTable(
-                "NODE", "STATE", "DOMAIN", "PARTNERS", "FAULTS", "INDEX", "UPTIME", "CORES", "MEMORY", "JOBS", "CHECKPOINTS");
+                "NODE",
+                "STATE",
+                "DOMAIN",
+                "PARTNERS",
+                "FAULTS",
+                "INDEX",
+                "UPTIME",
+                "CORES",
+                "MEMORY",
+                "JOBS",
+                "CHECKPOINTS");
         for (Faults.NodeInfo node : nodes) {
             Optional<Faults.Activity> activity = node.activity();
             table.row(

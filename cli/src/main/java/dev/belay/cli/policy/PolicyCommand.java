@@ -82,7 +82,9 @@ public final class PolicyCommand {
             output.print(
                     info,
                     () -> "The cluster's " + info.kind() + " policy is " + info.policy() + "."
-                            + info.problem().map(why -> " It is set aside, and the default serves: " + why).orElse(""));
+                            + info.problem()
+                                    .map(why -> " It is set aside, and the default serves: " + why)
+                                    .orElse(""));
         }
     }
 

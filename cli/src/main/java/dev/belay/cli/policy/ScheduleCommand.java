@@ -60,7 +60,9 @@ final class ScheduleCommand implements Runnable {
     public void run() {
         require(count >= 1 && count <= Plugins.MAX_SCHEDULE, "--count is from 1 to " + Plugins.MAX_SCHEDULE);
         require(!mtbf.isZero() && !checkpoint.isZero(), "--checkpoint and --mtbf must be longer than zero");
-        require(width >= 1 && faultIndex > 0 && Double.isFinite(faultIndex), "--width and --fault-index must be above zero");
+        require(
+                width >= 1 && faultIndex > 0 && Double.isFinite(faultIndex),
+                "--width and --fault-index must be above zero");
         List<BigDecimal> times = new ArrayList<>();
         TextTable table = new TextTable("CHECKPOINT", "AT", "INTERVAL");
         Duration at = Duration.ZERO;
@@ -84,7 +86,8 @@ final class ScheduleCommand implements Runnable {
         }
         try (Container alone = Container.start(List.of("interval", "plugins"), List.of())) {
             Member self = new Member("schedule", Ids.random(), Member.Role.VISITOR, "", Map.of());
-            alone.register(NodeContext.class, new NodeContext(settings, self, new ClusterKey(Ids.randomBytes(32))), Map.of());
+            alone.register(
+                    NodeContext.class, new NodeContext(settings, self, new ClusterKey(Ids.randomBytes(32))), Map.of());
             return ask(alone.services(Desk.class).stream()
                     .map(desk -> desk.instance().open(new Caller(Caller.processUser(), false)))
                     .filter(Plugins.class::isInstance)

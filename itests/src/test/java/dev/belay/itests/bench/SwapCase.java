@@ -37,11 +37,17 @@ final class SwapCase implements Case {
         List<byte[]> jars = List.of(
                 Jars.interval(bench.box.folder(), "swapped", "return Duration.ofHours(1);"),
                 Jars.interval(bench.box.folder(), "swapped", "return Duration.ofHours(2);"));
-        Path ours = Files.createDirectories(bench.box.settings().path(Setting.PLUGINS_DIR)).resolve("swapped.jar");
-        Path theirs = Files.createDirectories(bench.box.folder().resolve("load")).resolve("swapped.jar");
+        Path ours = Files.createDirectories(bench.box.settings().path(Setting.PLUGINS_DIR))
+                .resolve("swapped.jar");
+        Path theirs =
+                Files.createDirectories(bench.box.folder().resolve("load")).resolve("swapped.jar");
         Files.write(ours, jars.get(0));
         Files.write(theirs, jars.get(0));
-        Path fileInstall = Path.of(FileInstall.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Path fileInstall = Path.of(FileInstall.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
         System.setProperty("felix.fileinstall.dir", theirs.getParent().toString());
         AtomicInteger ourRound = new AtomicInteger();
         AtomicInteger theirRound = new AtomicInteger();
@@ -82,8 +88,14 @@ final class SwapCase implements Case {
     }
 
     private static void awaitService(Container felix, int version) {
-        Patience.await().ignoreExceptions().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(2)).until(() -> felix.services(IntervalPolicy.class).get(0).instance()
-                .next(IntervalFacts.first(Parameters.NONE, 1, 1e6))
-                .equals(Duration.ofHours(version + 1)));
+        Patience.await()
+                .ignoreExceptions()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(2))
+                .until(() -> felix.services(IntervalPolicy.class)
+                        .get(0)
+                        .instance()
+                        .next(IntervalFacts.first(Parameters.NONE, 1, 1e6))
+                        .equals(Duration.ofHours(version + 1)));
     }
 }

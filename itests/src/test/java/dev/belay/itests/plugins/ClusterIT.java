@@ -39,28 +39,35 @@ class ClusterIT {
         box.belay("local", "up", "--nodes", "2").ok();
         String handler = "public Optional<Decision> decide(Incident incident, Parameters parameters) {"
                 + " return Optional.of(new Decision.GiveUp(\"outside rule on \" + incident.node())); }";
-        Path jar = Files.write(box.folder().resolve("strict.jar"), Jars.build(box.folder(), RecoveryHandler.class, "strict", handler, ""));
+        Path jar = Files.write(
+                box.folder().resolve("strict.jar"),
+                Jars.build(box.folder(), RecoveryHandler.class, "strict", handler, ""));
         box.belay("policy", "install", jar.toString()).ok();
         box.belay("policy", "use", "strict").ok();
 
         Path started = box.home().resolve("started");
-        Running job = box.start("submit", "--wait", "--require", "node-1", "--", "sh", "-c", "touch " + started + "; exec sleep 600");
+        Running job = box.start(
+                "submit", "--wait", "--require", "node-1", "--", "sh", "-c", "touch " + started + "; exec sleep 600");
         Patience.await().until(() -> Files.exists(started));
         box.belay("local", "kill", "node-1").ok();
         assertThat(job.await().err()).contains("outside rule on node-1");
         Patience.await().until(() -> faults().size() == 1);
 
         box.belay("local", "start", "node-1").ok();
-        List<Plugins.PolicyInfo> policies = ask("node-1", node -> node.service(Plugins.class).list());
-        assertThat(policies)
-                .anyMatch(info -> info.name().equals("strict") && info.active());
+        List<Plugins.PolicyInfo> policies =
+                ask("node-1", node -> node.service(Plugins.class).list());
+        assertThat(policies).anyMatch(info -> info.name().equals("strict") && info.active());
         List<Fault> killed = faults();
         assertThat(killed).singleElement().matches(fault -> fault.node().equals("node-1") && fault.end() != null);
 
-        String zooKeeper = new ObjectMapper().readTree(box.home().resolve("local/state.json").toFile()).at("/zooKeeper/pid").asText();
+        String zooKeeper = new ObjectMapper()
+                .readTree(box.home().resolve("local/state.json").toFile())
+                .at("/zooKeeper/pid")
+                .asText();
         signal("STOP", zooKeeper);
         try {
-            Patience.await().during(Duration.ofSeconds(10)).untilAsserted(() -> assertThatThrownBy(this::faults).isInstanceOf(BelayException.class));
+            Patience.await().during(Duration.ofSeconds(10)).untilAsserted(() -> assertThatThrownBy(this::faults)
+                    .isInstanceOf(BelayException.class));
         } finally {
             signal("CONT", zooKeeper);
         }
@@ -74,7 +81,9 @@ class ClusterIT {
     }
 
     private void signal(String name, String pid) {
-        box.start(box.program(List.of("sh", "-c", "kill -" + name + " " + Long.parseLong(pid)))).await().ok();
+        box.start(box.program(List.of("sh", "-c", "kill -" + name + " " + Long.parseLong(pid))))
+                .await()
+                .ok();
     }
 
     private List<Fault> faults() {
@@ -84,7 +93,8 @@ class ClusterIT {
     }
 
     private <T> T ask(String name, Function<Node, T> question) {
-        try (Node node = Agents.connect(box.settings().with(Setting.NODE_NAME, name)).orElseThrow()) {
+        try (Node node =
+                Agents.connect(box.settings().with(Setting.NODE_NAME, name)).orElseThrow()) {
             return question.apply(node);
         }
     }

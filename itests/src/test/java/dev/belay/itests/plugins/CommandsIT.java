@@ -15,8 +15,14 @@ class CommandsIT {
 
     @Test
     void exampleIsInstalledAndScheduled() {
-        box.belay("policy", "install", Jars.built("examples/policy/target/budget-policy.jar").toString()).ok();
-        assertThat(box.belay("policy", "schedule", "budget:percent=10", "--count", "2", "--checkpoint", "10s", "--json").ok().json())
+        box.belay(
+                        "policy",
+                        "install",
+                        Jars.built("examples/policy/target/budget-policy.jar").toString())
+                .ok();
+        assertThat(box.belay("policy", "schedule", "budget:percent=10", "--count", "2", "--checkpoint", "10s", "--json")
+                        .ok()
+                        .json())
                 .hasToString("[90,180]");
     }
 
@@ -30,7 +36,12 @@ class CommandsIT {
                 """).toString();
         assertThat(box.belay("faults", "import", file, "--json").ok().json())
                 .hasToString("{\"faults\":3,\"nodes\":2,\"skipped\":0,\"added\":3}");
-        assertThat(box.belay("faults", "import", file, "--json").ok().json().get("added").asInt()).isZero();
+        assertThat(box.belay("faults", "import", file, "--json")
+                        .ok()
+                        .json()
+                        .get("added")
+                        .asInt())
+                .isZero();
         assertThat(box.belay("faults", "list", "--json").ok().json().findValuesAsText("cause"))
                 .containsExactly("memory", "power", "disk");
     }

@@ -29,7 +29,8 @@ public final class Jars {
 
     /** An interval policy with this method body. */
     public static byte[] interval(Path folder, String name, String body) throws IOException {
-        return build(folder, IntervalPolicy.class, name, "public Duration next(IntervalContext job) {" + body + "}", "");
+        return build(
+                folder, IntervalPolicy.class, name, "public Duration next(IntervalContext job) {" + body + "}", "");
     }
 
     /** The bundle {@code outside.NAME}. {@code imports} is added to its Import-Package. */
@@ -40,7 +41,8 @@ public final class Jars {
                 "package outside; import dev.belay.spi.*; import java.time.*; import java.util.*;"
                         + " public class Policy implements " + kind.getName() + " {" + members + "}");
         String api = kind.getProtectionDomain().getCodeSource().getLocation().getPath();
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", api, source.toString()))
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-proc:none", "-cp", api, source.toString()))
                 .isZero();
         Manifest manifest = new Manifest();
         Attributes headers = manifest.getMainAttributes();

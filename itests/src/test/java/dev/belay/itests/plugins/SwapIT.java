@@ -54,7 +54,9 @@ class SwapIT {
 
     @BeforeEach
     void start() {
-        node = EmbeddedNode.start(box.settings().with(Setting.NODE_NAME, "n1").with(Setting.NODE_ALIASES, "n1.example"), Member.Role.EMBEDDED);
+        node = EmbeddedNode.start(
+                box.settings().with(Setting.NODE_NAME, "n1").with(Setting.NODE_ALIASES, "n1.example"),
+                Member.Role.EMBEDDED);
     }
 
     @AfterEach
@@ -77,13 +79,27 @@ class SwapIT {
             for (int swap = 0; swap < 200; swap++) {
                 Duration expected = Duration.ofMillis(20 + swap % 2);
                 drop("mine.jar", versions.get(swap % 2));
-                Patience.await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(2)).pollInSameThread().until(() -> {
-                    Duration answer = policies.ask(IntervalPolicy.class, Optional.empty(), (policy, parameters) ->
-                            policy.next(IntervalFacts.first(parameters, 1, 1e6))).orElseThrow().value();
-                    return answer.equals(expected);
-                });
-                loaders.add(policies.ask(IntervalPolicy.class, Optional.empty(), (policy, parameters) ->
-                        new WeakReference<>(policy.getClass().getClassLoader())).orElseThrow().value());
+                Patience.await()
+                        .pollDelay(Duration.ZERO)
+                        .pollInterval(Duration.ofMillis(2))
+                        .pollInSameThread()
+                        .until(() -> {
+                            Duration answer = policies.ask(
+                                            IntervalPolicy.class,
+                                            Optional.empty(),
+                                            (policy, parameters) ->
+                                                    policy.next(IntervalFacts.first(parameters, 1, 1e6)))
+                                    .orElseThrow()
+                                    .value();
+                            return answer.equals(expected);
+                        });
+                loaders.add(policies.ask(
+                                IntervalPolicy.class,
+                                Optional.empty(),
+                                (policy, parameters) ->
+                                        new WeakReference<>(policy.getClass().getClassLoader()))
+                        .orElseThrow()
+                        .value());
                 threads = swap == 20 ? Thread.getAllStackTraces().size() : threads;
             }
             swapping.set(false);
@@ -99,7 +115,11 @@ class SwapIT {
         }
         Patience.await().untilAsserted(() -> {
             System.gc();
-            assertThat(loaders.stream().map(WeakReference::get).filter(Objects::nonNull).count()).isEqualTo(1);
+            assertThat(loaders.stream()
+                            .map(WeakReference::get)
+                            .filter(Objects::nonNull)
+                            .count())
+                    .isEqualTo(1);
         });
     }
 
@@ -110,14 +130,22 @@ class SwapIT {
         Map<String, byte[]> bad = Map.of(
                 "only part of one", Arrays.copyOf(next, next.length - 30),
                 "org.absent", Jars.build(box.folder(), IntervalPolicy.class, "mine", method, ",org.absent"),
-                "does not activate", Jars.build(box.folder(), IntervalPolicy.class, "mine", "{ if (true) throw new Error(); }" + method, ""),
+                "does not activate",
+                        Jars.build(
+                                box.folder(),
+                                IntervalPolicy.class,
+                                "mine",
+                                "{ if (true) throw new Error(); }" + method,
+                                ""),
                 "boom", interval("mine", "throw new Error(\"boom\");"));
         drop("mine.jar", interval("mine", "return Duration.ofSeconds(7);"));
         assertThat(first("mine")).hasSeconds(7);
         for (Map.Entry<String, byte[]> jar : bad.entrySet()) {
             drop("mine.jar", jar.getValue());
-            assertThat(plugins().list()).anyMatch(info -> info.problem().orElse("").contains(jar.getKey()));
-            assertThatThrownBy(() -> plugins().install("bad.jar", jar.getValue())).hasMessageContaining(jar.getKey());
+            assertThat(plugins().list())
+                    .anyMatch(info -> info.problem().orElse("").contains(jar.getKey()));
+            assertThatThrownBy(() -> plugins().install("bad.jar", jar.getValue()))
+                    .hasMessageContaining(jar.getKey());
             assertThat(first("mine")).hasSeconds(7);
         }
         drop("mine.jar", next);
@@ -131,7 +159,8 @@ class SwapIT {
         plugins().use("fixed:every=3s", Optional.empty());
         stop();
         start();
-        assertThat(plugins().list()).anyMatch(info -> info.active() && info.policy().equals("fixed:every=3s"));
+        assertThat(plugins().list())
+                .anyMatch(info -> info.active() && info.policy().equals("fixed:every=3s"));
         assertThat(first("fixed:every=3s")).hasSeconds(7);
         assertThat(plugins().remove("fixed")).isEqualTo("outside.fixed");
         assertThat(first("fixed:every=3s")).hasSeconds(3);
@@ -155,11 +184,16 @@ class SwapIT {
     void faultIndexBundleIsReplacedWithNoHistoryLostAndNoBlame() throws IOException {
         Faults faults = node.service(Faults.class);
         Instant time = Instant.now().minusSeconds(3600);
-        assertThat(faults.report(new Fault("one", "n1.example", time, time.plusSeconds(600), "fan", Fault.Kind.NODE))).isTrue();
-        assertThat(faults.report(new Fault("two", "n1", time.plusSeconds(300), null, "heat", Fault.Kind.NODE))).isFalse();
+        assertThat(faults.report(new Fault("one", "n1.example", time, time.plusSeconds(600), "fan", Fault.Kind.NODE)))
+                .isTrue();
+        assertThat(faults.report(new Fault("two", "n1", time.plusSeconds(300), null, "heat", Fault.Kind.NODE)))
+                .isFalse();
         List<Fault> before = faults.history("n1").faults();
         Object stock = index();
-        plugins().install("faults.jar", Files.readAllBytes(Jars.built("bundles/faults/target/belay-faults-0.1.0-SNAPSHOT.jar")));
+        plugins()
+                .install(
+                        "faults.jar",
+                        Files.readAllBytes(Jars.built("bundles/faults/target/belay-faults-0.1.0-SNAPSHOT.jar")));
         assertThat(index().getClass()).isNotSameAs(stock.getClass());
         assertThat(faults.history("n1").faults()).hasSize(1).isEqualTo(before);
         plugins().remove("dev.belay.faults");
@@ -175,7 +209,8 @@ class SwapIT {
                 assertThat(interval.length()).isBetween(Duration.ofMillis(20), Duration.ofMillis(21));
                 try (Upload upload = lease.upload(OptionalLong.empty(), Level.DURABLE)) {
                     upload.write("count", 0, ByteBuffer.allocate(8).putLong(0, ++taken));
-                    upload.commit(new Upload.Capture("count", List.of(new Part("count", 8)), Duration.ZERO, true, false));
+                    upload.commit(
+                            new Upload.Capture("count", List.of(new Part("count", 8)), Duration.ZERO, true, false));
                 }
             }
         }
@@ -183,7 +218,9 @@ class SwapIT {
     }
 
     private Object index() {
-        List<?> all = node.container().services(FaultIndex.class).stream().map(service -> service.instance()).toList();
+        List<?> all = node.container().services(FaultIndex.class).stream()
+                .map(service -> service.instance())
+                .toList();
         assertThat(all).hasSize(1);
         return all.get(0);
     }
@@ -193,7 +230,9 @@ class SwapIT {
     }
 
     private Duration first(String policy) {
-        return plugins().schedule(policy, 1, Duration.ofSeconds(1), Duration.ofDays(1), 1, 1).get(0);
+        return plugins()
+                .schedule(policy, 1, Duration.ofSeconds(1), Duration.ofDays(1), 1, 1)
+                .get(0);
     }
 
     private byte[] interval(String name, String body) throws IOException {
