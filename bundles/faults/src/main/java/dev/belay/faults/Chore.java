@@ -12,6 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A step on a thread of its own, run at a period and soon after each {@link #wake}. A step that fails runs again. */
+@SuppressWarnings("FutureReturnValueIgnored") // a step deals with its own failures
 final class Chore implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Chore.class);
 
@@ -25,8 +26,7 @@ final class Chore implements AutoCloseable {
     }
 
     void start(Duration delay, Duration period) {
-        var unused =
-                thread.scheduleWithFixedDelay(this::run, delay.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+        thread.scheduleWithFixedDelay(this::run, delay.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     void wake() {
@@ -36,7 +36,7 @@ final class Chore implements AutoCloseable {
     void wake(Duration delay) {
         try {
             if (woken.compareAndSet(false, true)) {
-                var unused = thread.schedule(this::run, delay.toMillis(), TimeUnit.MILLISECONDS);
+                thread.schedule(this::run, delay.toMillis(), TimeUnit.MILLISECONDS);
             }
         } catch (RejectedExecutionException e) {
             LOG.trace("woken after closing");

@@ -61,6 +61,7 @@ public final class GuardedPolicies implements Policies, Desk<Plugins> {
     private final Runnable endIsolation;
 
     @Activate
+    @SuppressWarnings("FutureReturnValueIgnored") // a step deals with its own failures
     public GuardedPolicies(
             BundleContext context,
             @Reference NodeContext node,
@@ -87,7 +88,7 @@ public final class GuardedPolicies implements Policies, Desk<Plugins> {
         }));
         folder.watch(this::wake);
         step();
-        var unused = thread.scheduleWithFixedDelay(this::step, SCAN_SECONDS, SCAN_SECONDS, TimeUnit.SECONDS);
+        thread.scheduleWithFixedDelay(this::step, SCAN_SECONDS, SCAN_SECONDS, TimeUnit.SECONDS);
     }
 
     @Override

@@ -31,14 +31,15 @@ sealed interface Outcome<R> {
         try {
             threads.execute(() -> outcome.complete(attempt(work)));
             // Counted in slices, so that a pause of the whole process uses up only one of them.
-            for (long slices = deadline.toMillis() / 100; slices > 0; slices--) {
+            for (long slices = deadline.toMillis() / 100; ; slices--) {
                 try {
                     return outcome.get(100, TimeUnit.MILLISECONDS);
                 } catch (TimeoutException e) {
-                    continue;
+                    if (slices <= 1) {
+                        return new Late<>("it did not answer within " + Durations.format(deadline), outcome);
+                    }
                 }
             }
-            return new Late<>("it did not answer within " + Durations.format(deadline), outcome);
         } catch (RejectedExecutionException | ExecutionException e) {
             return new Dropped<>();
         } catch (InterruptedException e) {

@@ -54,6 +54,7 @@ final class Plugin implements AutoCloseable {
     }
 
     /** Empty if the policy is set aside, now or earlier. The {@code lastResort} is asked unless it is stuck. */
+    @SuppressWarnings("FutureReturnValueIgnored") // an outcome never completes exceptionally
     <R> Optional<R> ask(Parameters parameters, boolean lastResort, Function<Object, R> question) {
         if (overdue.contains(parameters) || (!lastResort && problem(parameters).isPresent())) {
             return Optional.empty();
@@ -65,7 +66,7 @@ final class Plugin implements AutoCloseable {
         }
         outcome.problem().ifPresent(reason -> condemn(parameters, reason));
         if (outcome instanceof Outcome.Late<R> late && overdue.add(parameters)) {
-            var unused = late.eventually().thenAccept(end -> {
+            late.eventually().thenAccept(end -> {
                 overdue.remove(parameters);
                 if (end instanceof Outcome.Answered) {
                     pardon(parameters);

@@ -57,9 +57,9 @@ final class ImportCommand implements Runnable {
     }
 
     private static int add(Trace trace) {
-        Instant tomorrow = Instant.now().plus(Duration.ofMinutes(5));
+        Instant latest = Instant.now().plus(Duration.ofMinutes(5));
         trace.faults().stream()
-                .filter(fault -> fault.start().isAfter(tomorrow))
+                .filter(fault -> fault.start().isAfter(latest))
                 .findFirst()
                 .ifPresent(fault -> {
                     throw new BelayException(
