@@ -51,7 +51,7 @@ final class FilesCase implements Case {
                             "ms",
                             3,
                             () -> {
-                                state.change(1);
+                                state.change(1.0);
                                 write(state, file);
                                 double millis = Bench.millis(() -> capture(jobs, file.resolveSibling("ready")));
                                 assertThat(bench.replicated(FILES).sentBytes()).isGreaterThanOrEqualTo(State.BYTES);
