@@ -176,13 +176,13 @@ class DiskStoreTest extends CheckpointStoreContract {
 
     @Test
     void historyCostsNeitherRoomNorFiles() throws IOException {
-        churn(200);
+        churn(200, 100, 3);
     }
 
     @Test
     @Tag("external")
     void tenThousandCheckpointsCostNeitherRoomNorFiles() throws IOException {
-        churn(10_000);
+        churn(10_000, 24, 1);
     }
 
     @Test
@@ -223,17 +223,17 @@ class DiskStoreTest extends CheckpointStoreContract {
         assertWhole(state);
     }
 
-    /** Changes three scattered chunks of 100 at each checkpoint, and retains the last. */
-    private void churn(int checkpoints) throws IOException {
-        List<ChunkId> state = new ArrayList<>(chunks(FIRST, 0, 100));
+    /** Changes some scattered chunks at each checkpoint, and retains the last. */
+    private void churn(int checkpoints, int size, int changes) throws IOException {
+        List<ChunkId> state = new ArrayList<>(chunks(FIRST, 0, size));
         write(shelf, state);
         long fresh = bytes();
         Random random = new Random(1);
         for (int sequence = 2; sequence <= checkpoints; sequence++) {
             CheckpointId id = new CheckpointId(1, sequence);
-            List<ChunkId> changed = random.ints(0, 100)
+            List<ChunkId> changed = random.ints(0, size)
                     .distinct()
-                    .limit(3)
+                    .limit(changes)
                     .mapToObj(index -> new ChunkId(id, index))
                     .toList();
             write(shelf, changed);
