@@ -12,6 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,11 @@ record GridState(int format, int port, @Nullable ProcessId zooKeeper, List<Slot>
 
     /** A node, and its last process. */
     record Slot(String name, List<String> labels, @Nullable ProcessId process) {
+        Slot {
+            Objects.requireNonNull(name);
+            labels = List.copyOf(labels);
+        }
+
         boolean up() {
             return Processes.alive(process);
         }
