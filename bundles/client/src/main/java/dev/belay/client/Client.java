@@ -51,6 +51,6 @@ public final class Client implements BelayProvider {
     }
 
     private static Belay on(Node node) {
-        return new NodeBelay(node, new Slots(new Headroom(Path.of("/"))::bytes), PATIENCE);
+        return new NodeBelay(node, new Slots(Headroom::bytes), PATIENCE);
     }
 }

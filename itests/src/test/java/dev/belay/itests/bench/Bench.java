@@ -1,4 +1,6 @@
 package dev.belay.itests.bench;
+import java.util.HashMap;
+import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,7 +32,8 @@ final class Bench implements AutoCloseable {
 
     final Sandbox box = new Sandbox();
     final boolean quick;
-    private final Thread onInterrupt = new Thread(box::close);
+    private final Map<String, Long> pids = new HashMap<>();
+private final Thread onInterrupt = new Thread(box::close);
 
     Bench(boolean quick) {
         this.quick = quick;
@@ -65,8 +68,10 @@ final class Bench implements AutoCloseable {
 
     /** Starts {@code node-1} to {@code node-N}. */
     void grid(int nodes) {
-        box.belay("local", "up", "--nodes", Integer.toString(nodes)).ok();
-    }
+        box.belay("local", "up", "--nodes", Integer.toString(nodes), "--json").ok().json().forEach(node -> pids.put(node.get("name").asText(), node.get("pid").asLong()));
+}
+
+long pid(String node) { return pids.get(node); }
 
     Belay connect(String node) throws IOException {
         Path home = Files.createDirectories(box.folder().resolve("via-" + node));

@@ -37,18 +37,4 @@ public final class Budget {
         }
         return Math.min(setting.getAsLong(), possible);
     }
-
-    /** The JVM's limit on direct buffers, which is the heap's unless it is set. */
-    public static long directLimit() {
-        long limit = 0;
-        try {
-            HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-            limit = vm == null
-                    ? 0
-                    : Long.parseLong(vm.getVMOption("MaxDirectMemorySize").getValue());
-        } catch (IllegalArgumentException e) {
-            LOG.debug("this JVM does not tell its limit on direct memory", e);
-        }
-        return limit > 0 ? limit : Runtime.getRuntime().maxMemory();
-    }
 }

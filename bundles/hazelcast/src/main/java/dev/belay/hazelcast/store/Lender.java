@@ -2,7 +2,7 @@ package dev.belay.hazelcast.store;
 
 import dev.belay.hazelcast.holder.Budget;
 import dev.belay.hazelcast.holder.Holder;
-import dev.belay.hazelcast.holder.Machine;
+import dev.belay.runtime.Machine;
 import dev.belay.runtime.NodeContext;
 import dev.belay.runtime.Setting;
 import dev.belay.spi.cluster.Member;
@@ -44,7 +44,7 @@ public final class Lender {
                     node.settings().size(Setting.MEMORY_BUDGET),
                     node.self().role(),
                     machine.total(),
-                    Budget.directLimit());
+                    Machine.directLimit());
             holder = new Holder(budget, machine::headroom, InstantSource.system());
         }
     }

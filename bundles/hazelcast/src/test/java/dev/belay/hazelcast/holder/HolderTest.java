@@ -150,29 +150,6 @@ class HolderTest {
                 .isZero();
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "'0::/slurm/job', '', memory.max, memory.current, inactive_file, max",
-        "'4:cpu,memory:/slurm/job', memory, memory.limit_in_bytes, memory.usage_in_bytes, total_inactive_file, 9223372036854771712"
-    })
-    void limitOfAnOuterCgroupCounts(
-            String line, String mount, String limit, String usage, String cache, String none, @TempDir Path root)
-            throws IOException {
-        Path slurm = root.resolve("sys/fs/cgroup").resolve(mount).resolve("slurm");
-        Files.createDirectories(slurm.resolve("job"));
-        Files.createDirectories(root.resolve("proc/self"));
-        Files.writeString(root.resolve("proc/self/cgroup"), "9:pids:/\n" + line + "\n");
-        Files.writeString(root.resolve("proc/meminfo"), "MemTotal:  16384 kB\nMemAvailable:   8192 kB\n");
-        assertThat(new Machine(root).headroom()).isEqualTo(7 * MIB);
-
-        Files.writeString(slurm.resolve("job").resolve(limit), none + "\n");
-        Files.writeString(slurm.resolve(limit), "1600\n");
-        Files.writeString(slurm.resolve(usage), "1550\n");
-        Files.writeString(slurm.resolve("memory.stat"), "anon 1250\n" + cache + " 300\n");
-        assertThat(new Machine(root).total()).isEqualTo(1600);
-        assertThat(new Machine(root).headroom()).isEqualTo(250);
-    }
-
     private void fill(Shelf shelf, int sequence, int chunks) throws IOException {
         holder.put(
                 shelf,

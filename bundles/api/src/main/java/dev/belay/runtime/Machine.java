@@ -1,4 +1,5 @@
-package dev.belay.hazelcast.holder;
+package dev.belay.runtime;
+import com.sun.management.HotSpotDiagnosticMXBean;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
@@ -13,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** How much memory this process can have: the least that the machine and each cgroup above it allow. */
 public final class Machine {
-    /** A sixteenth of each limit is never lent. */
+    /** A sixteenth of each limit is never taken. */
     private static final int FLOOR_DIVISOR = 16;
 
     private static final Cgroups V1 = new Cgroups(
@@ -24,7 +25,10 @@ public final class Machine {
             "total_");
     private static final Cgroups V2 = new Cgroups("0::/(.*)", "sys/fs/cgroup", "memory.max", "memory.current", "");
 
-    private final List<LongSupplier> headrooms = new ArrayList<>();
+    private static final Cgroups V2_THROTTLED = new Cgroups(V2.line, V2.mount, "memory.high", V2.usage, V2.statPrefix);
+
+private final List<LongSupplier> headrooms = new ArrayList<>();
+private LongSupplier available = () -> Long.MAX_VALUE;
     private long total;
 
     /** One version of the cgroup files. */
@@ -39,9 +43,9 @@ public final class Machine {
                 : ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
                         .getTotalMemorySize();
         if (size > 0) {
-            headrooms.add(() -> 1024 * number(read(meminfo), "MemAvailable:", size / 1024) - size / FLOOR_DIVISOR);
+            available = () -> 1024 * number(read(meminfo), "MemAvailable:", size / 1024) - size / FLOOR_DIVISOR;
         }
-        for (Cgroups version : List.of(V1, V2)) {
+        for (Cgroups version : List.of(V1, V2, V2_THROTTLED)) {
             Matcher own = Pattern.compile("(?m)^" + version.line + "$").matcher(read(root.resolve("proc/self/cgroup")));
             Path mount = root.resolve(version.mount);
             Path group = own.find() ? mount.resolve(own.group(1)) : null;
@@ -58,8 +62,25 @@ public final class Machine {
 
     /** The bytes that can be taken before memory counts as short; negative if it does already. */
     public long headroom() {
-        return headrooms.stream().mapToLong(LongSupplier::getAsLong).min().orElse(total);
-    }
+        return Math.min(total, Math.min(available.getAsLong(), cgroupHeadroom()));
+}
+
+/** The same within the process's cgroups alone. */
+public long cgroupHeadroom() {
+return headrooms.stream().mapToLong(LongSupplier::getAsLong).min().orElse(Long.MAX_VALUE);
+}
+
+/** The JVM's limit on direct buffers, which is the heap's unless it is set. */
+public static long directLimit() {
+long limit;
+try {
+HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+limit = vm == null ? 0 : Long.parseLong(vm.getVMOption("MaxDirectMemorySize").getValue());
+} catch (IllegalArgumentException notHotSpot) {
+limit = 0;
+}
+return limit > 0 ? limit : Runtime.getRuntime().maxMemory();
+}
 
     private void watch(Path group, Cgroups version) {
         long limit = number(read(group.resolve(version.limit)), "", Long.MAX_VALUE);
