@@ -1,6 +1,6 @@
 package dev.belay.runtime;
-import com.sun.management.HotSpotDiagnosticMXBean;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -27,8 +27,8 @@ public final class Machine {
 
     private static final Cgroups V2_THROTTLED = new Cgroups(V2.line, V2.mount, "memory.high", V2.usage, V2.statPrefix);
 
-private final List<LongSupplier> headrooms = new ArrayList<>();
-private LongSupplier available = () -> Long.MAX_VALUE;
+    private final List<LongSupplier> headrooms = new ArrayList<>();
+    private LongSupplier available = () -> Long.MAX_VALUE;
     private long total;
 
     /** One version of the cgroup files. */
@@ -63,24 +63,26 @@ private LongSupplier available = () -> Long.MAX_VALUE;
     /** The bytes that can be taken before memory counts as short; negative if it does already. */
     public long headroom() {
         return Math.min(total, Math.min(available.getAsLong(), cgroupHeadroom()));
-}
+    }
 
-/** The same within the process's cgroups alone. */
-public long cgroupHeadroom() {
-return headrooms.stream().mapToLong(LongSupplier::getAsLong).min().orElse(Long.MAX_VALUE);
-}
+    /** The same within the process's cgroups alone. */
+    public long cgroupHeadroom() {
+        return headrooms.stream().mapToLong(LongSupplier::getAsLong).min().orElse(Long.MAX_VALUE);
+    }
 
-/** The JVM's limit on direct buffers, which is the heap's unless it is set. */
-public static long directLimit() {
-long limit;
-try {
-HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-limit = vm == null ? 0 : Long.parseLong(vm.getVMOption("MaxDirectMemorySize").getValue());
-} catch (IllegalArgumentException notHotSpot) {
-limit = 0;
-}
-return limit > 0 ? limit : Runtime.getRuntime().maxMemory();
-}
+    /** The JVM's limit on direct buffers, which is the heap's unless it is set. */
+    public static long directLimit() {
+        long limit;
+        try {
+            HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+            limit = vm == null
+                    ? 0
+                    : Long.parseLong(vm.getVMOption("MaxDirectMemorySize").getValue());
+        } catch (IllegalArgumentException notHotSpot) {
+            limit = 0;
+        }
+        return limit > 0 ? limit : Runtime.getRuntime().maxMemory();
+    }
 
     private void watch(Path group, Cgroups version) {
         long limit = number(read(group.resolve(version.limit)), "", Long.MAX_VALUE);

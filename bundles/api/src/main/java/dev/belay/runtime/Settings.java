@@ -1,6 +1,5 @@
 package dev.belay.runtime;
 
-import java.util.Optional;
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
 import dev.belay.spi.Durations;
@@ -14,6 +13,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.stream.Collectors;

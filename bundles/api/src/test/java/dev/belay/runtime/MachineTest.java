@@ -33,5 +33,4 @@ class MachineTest {
         assertThat(new Machine(root).total()).isEqualTo(1600);
         assertThat(new Machine(root).headroom()).isEqualTo(250);
     }
-
 }

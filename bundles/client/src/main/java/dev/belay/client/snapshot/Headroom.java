@@ -20,7 +20,10 @@ public final class Headroom {
 
     private static long direct() {
         long limit = Machine.directLimit();
-        long used = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream().filter(pool -> pool.getName().equals("direct")).mapToLong(BufferPoolMXBean::getTotalCapacity).sum();
+        long used = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                .filter(pool -> pool.getName().equals("direct"))
+                .mapToLong(BufferPoolMXBean::getTotalCapacity)
+                .sum();
         return limit - used - Math.min(SLACK, limit / 4);
     }
 }

@@ -1,9 +1,7 @@
 package dev.belay.hazelcast.holder;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.belay.runtime.Sizes;
 import dev.belay.spi.cluster.Member;
-import java.lang.management.ManagementFactory;
 import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

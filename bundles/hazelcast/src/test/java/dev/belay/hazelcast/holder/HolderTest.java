@@ -11,8 +11,6 @@ import dev.belay.spi.store.ChunkId;
 import dev.belay.spi.store.Keep;
 import dev.belay.spi.store.Shelf;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -27,9 +25,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class HolderTest {
     private static final int FULL = CheckpointStore.MAX_CHUNK_BYTES;
