@@ -1,6 +1,4 @@
 package dev.belay.itests.bench;
-import java.util.HashMap;
-import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +15,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 
 /** What a case has to work with: a sandbox, a local grid when it asks for one, and the method of sampling. */
@@ -33,7 +33,7 @@ final class Bench implements AutoCloseable {
     final Sandbox box = new Sandbox();
     final boolean quick;
     private final Map<String, Long> pids = new HashMap<>();
-private final Thread onInterrupt = new Thread(box::close);
+    private final Thread onInterrupt = new Thread(box::close);
 
     Bench(boolean quick) {
         this.quick = quick;
@@ -68,10 +68,16 @@ private final Thread onInterrupt = new Thread(box::close);
 
     /** Starts {@code node-1} to {@code node-N}. */
     void grid(int nodes) {
-        box.belay("local", "up", "--nodes", Integer.toString(nodes), "--json").ok().json().forEach(node -> pids.put(node.get("name").asText(), node.get("pid").asLong()));
-}
+        box.belay("local", "up", "--nodes", Integer.toString(nodes), "--json")
+                .ok()
+                .json()
+                .forEach(node ->
+                        pids.put(node.get("name").asText(), node.get("pid").asLong()));
+    }
 
-long pid(String node) { return pids.get(node); }
+    long pid(String node) {
+        return pids.get(node);
+    }
 
     Belay connect(String node) throws IOException {
         Path home = Files.createDirectories(box.folder().resolve("via-" + node));

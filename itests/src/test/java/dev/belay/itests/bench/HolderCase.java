@@ -1,5 +1,4 @@
 package dev.belay.itests.bench;
-import dev.belay.itests.Patience;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.belay.api.Belay;
 import dev.belay.api.JobKey;
 import dev.belay.api.Level;
+import dev.belay.itests.Patience;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -46,10 +46,14 @@ public final class HolderCase implements Case {
         State state = new State();
         JobKey key = JobKey.of("holder");
         bench.grid(2);
-        Process job = bench.box.java(List.of(), HolderCase.class).redirectOutput(ProcessBuilder.Redirect.PIPE).start();
+        Process job = bench.box
+                .java(List.of(), HolderCase.class)
+                .redirectOutput(ProcessBuilder.Redirect.PIPE)
+                .start();
         long self = ProcessHandle.current().pid();
         String cores = "0-" + (Runtime.getRuntime().availableProcessors() - 1);
-        try (Belay belay = bench.connect("node-1"); BufferedReader times = job.inputReader(UTF_8)) {
+        try (Belay belay = bench.connect("node-1");
+                BufferedReader times = job.inputReader(UTF_8)) {
             return State.measure(belay, key, State.CODEC, Bench.ON_REQUEST, attempt -> {
                 Bench.Work checkpoint = () -> {
                     state.change(1.0);
@@ -60,7 +64,12 @@ public final class HolderCase implements Case {
                 }
                 pin(bench, "0", self, bench.pid("node-1"));
                 pin(bench, "1", job.pid(), bench.pid("node-2"));
-                Figures figures = bench.interleave("s", 1, bench.quick ? 1 : 5, () -> beside(job, times, checkpoint), () -> beside(job, times, () -> {}));
+                Figures figures = bench.interleave(
+                        "s",
+                        1,
+                        bench.quick ? 1 : 5,
+                        () -> beside(job, times, checkpoint),
+                        () -> beside(job, times, () -> {}));
                 assertThat(bench.replicated(key).holders()).contains("node-2");
                 state.check(attempt);
                 return figures;
@@ -81,7 +90,12 @@ public final class HolderCase implements Case {
     /** Threads that end meanwhile make taskset fail, so it is tried until it has reached them all. */
     private static void pin(Bench bench, String cores, long... processes) {
         for (long pid : processes) {
-            Patience.await().until(() -> bench.box.start(bench.box.program(List.of("taskset", "-apc", cores, Long.toString(pid)))).await().exit() == 0);
+            Patience.await()
+                    .until(() -> bench.box
+                                    .start(bench.box.program(List.of("taskset", "-apc", cores, Long.toString(pid))))
+                                    .await()
+                                    .exit()
+                            == 0);
         }
     }
 }

@@ -32,10 +32,10 @@ public final class Main implements Callable<Integer> {
         CASES.put("failover", new FailoverCase());
         CASES.put("waste", new WasteCase());
         CASES.put("swap", new SwapCase());
-CASES.put("holder", new HolderCase());
-CASES.put("memory-job", MemoryCase.JOB);
-CASES.put("memory-partner", MemoryCase.PARTNER);
-CASES.put("memory-idle", MemoryCase.IDLE);
+        CASES.put("holder", new HolderCase());
+        CASES.put("memory-job", MemoryCase.JOB);
+        CASES.put("memory-partner", MemoryCase.PARTNER);
+        CASES.put("memory-idle", MemoryCase.IDLE);
     }
 
     @CommandLine.Parameters(paramLabel = "CASE", description = "Default: all.")

@@ -59,7 +59,10 @@ enum MemoryCase implements Case {
     }
 
     private static double offHeap() {
-        return ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream().mapToLong(BufferPoolMXBean::getMemoryUsed).sum() / MIB;
+        return ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                        .mapToLong(BufferPoolMXBean::getMemoryUsed)
+                        .sum()
+                / MIB;
     }
 
     private static double resident(long pid) throws IOException {
