@@ -8,6 +8,10 @@
   <packaging>pom</packaging>
   <description>Fault tolerance that installs into the scheduler you already run</description>
 
+  <properties>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+  </properties>
+
   <licenses>
     <license>
       <name>Apache-2.0</name>

@@ -15,7 +15,6 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
-    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <surefire.version>3.6.1</surefire.version>
     <excludedGroups>external</excludedGroups>
