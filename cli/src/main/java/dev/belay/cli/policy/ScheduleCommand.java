@@ -76,6 +76,7 @@ final class ScheduleCommand implements Runnable {
     }
 
     /** While the cluster is away, the stock policies and the folder's are still at hand. */
+    @SuppressWarnings("rawtypes") // a class literal has no type argument
     private List<Duration> intervals(Settings settings) {
         try (Node node = Home.node(settings)) {
             return ask(node.service(Plugins.class));
