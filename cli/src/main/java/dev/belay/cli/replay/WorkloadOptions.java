@@ -34,7 +34,7 @@ final class WorkloadOptions {
     private Duration checkpoint = Duration.ofSeconds(60);
 
     @Option(names = "--restart", paramLabel = "D", description = "From a fault to computing again (default: 120s).")
-    private Duration restart = Duration.ofSeconds(120);
+    private Duration restart = Duration.ofMinutes(2);
 
     @Option(
             names = "--warm-up",
