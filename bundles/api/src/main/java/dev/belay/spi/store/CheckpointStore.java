@@ -1,4 +1,5 @@
 package dev.belay.spi.store;
+import java.util.Collection;
 
 import dev.belay.api.Tier;
 import java.io.IOException;
@@ -29,7 +30,10 @@ public interface CheckpointStore {
     /** Heap buffers for up to 64 chunks. Those that the location does not hold are left out. */
     Map<ChunkId, ByteBuffer> read(String location, Shelf shelf, List<ChunkId> chunks) throws IOException;
 
-    /** The indexes that are held, by the checkpoint that wrote them. */
+    /** Hands back, at most once, buffers from {@link #read} that the caller no longer uses, so the store can reuse them. */
+default void release(Collection<ByteBuffer> buffers) {}
+
+/** The indexes that are held, by the checkpoint that wrote them. */
     Map<CheckpointId, BitSet> list(String location, Shelf shelf) throws IOException;
 
     /** Frees what need not be kept. After {@link Keep#NOTHING} the shelf is gone. */

@@ -35,7 +35,9 @@ import org.slf4j.LoggerFactory;
 final class AttemptLease implements Lease {
     private static final Logger LOG = LoggerFactory.getLogger(AttemptLease.class);
 
-    private final Site site;
+    private static final long SMALL_BYTES = 128 << 10;
+
+private final Site site;
     private final Fence fence;
     private final Grant grant;
     private final Attempts attempts;
@@ -259,7 +261,7 @@ final class AttemptLease implements Lease {
             committed = true;
             pace.measure(cost);
             attempts.committed(checkpoint);
-            next();
+next(checkpoint.bytes() <= SMALL_BYTES);
         }
 
         @Override
@@ -272,12 +274,12 @@ final class AttemptLease implements Lease {
                     note("checkpoint-failed", cause.getMessage());
                 }
             }
-            next();
-        }
+next(false);
+}
 
-        private void next() {
+private void next(boolean small) {
             pace.tell(true);
-            keeper.afterUpload();
+            keeper.afterUpload(small);
         }
     }
 }

@@ -1,4 +1,5 @@
 package dev.belay.core.attempt;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.belay.api.BelayException;
 import dev.belay.core.commit.Committer;
@@ -41,7 +42,9 @@ final class Keeper {
     private final Object flushing = new Object();
     private volatile Duration flushCost = Duration.ZERO;
     private volatile Instant flushed = Instant.EPOCH;
-    private volatile boolean diskUnswept = true;
+    private final AtomicBoolean sweepOwed = new AtomicBoolean();
+private volatile boolean sweptThisTick;
+private volatile boolean diskUnswept = true;
     private List<Long> durable = List.of();
     private long reportedExposed;
 
@@ -58,13 +61,19 @@ final class Keeper {
         this.unswept = new HashSet<>(Sweeper.memoryOf(fence.last()));
     }
 
-    void afterUpload() {
-        sweeps.request();
-        tick();
-    }
+    /** Little is freed after a small checkpoint, so those that come in a rush share one sweep at the next tick. */
+void afterUpload(boolean small) {
+if (small && sweptThisTick) { sweepOwed.set(true); } else { sweptThisTick = true; sweeps.request(); }
+requestFlushIfDue();
+}
 
-    void tick() {
-        if (flushDue()) {
+void tick() {
+sweptThisTick = sweepOwed.getAndSet(false);
+if (sweptThisTick) { sweeps.request(); }
+requestFlushIfDue();
+}
+
+private void requestFlushIfDue() { if (flushDue()) {
             flushes.request();
         }
     }

@@ -1,4 +1,5 @@
 package dev.belay.core.chunk;
+import java.util.stream.IntStream;
 
 import dev.belay.node.Part;
 import dev.belay.spi.store.ChunkId;
@@ -28,7 +29,10 @@ public record Manifest(String format, List<Part> parts, List<@Nullable ChunkId> 
         return extents;
     }
 
-    public long bytes() {
+    /** The length of the chunk at each place. */
+public int[] lengths() { return parts.stream().flatMapToInt(part -> IntStream.range(0, part.chunks()).map(part::chunkLength)).toArray(); }
+
+public long bytes() {
         return parts.stream().mapToLong(Part::length).sum();
     }
 

@@ -1,4 +1,5 @@
 package dev.belay.core.restore;
+import dev.belay.node.Upload;
 
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
@@ -19,8 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Opens a checkpoint's chunks for one reader. */
 public final class CheckpointDownload implements Download {
-    /** Small enough to be still in the processor's cache when the caller copies it on. */
-    private static final int CHUNKS_PER_READ = 4;
+    private static final int CHUNKS_PER_READ = Upload.MAX_TRANSFER_BYTES / Part.CHUNK_BYTES;
 
     /** Told how a download ends. */
     public interface Listener {
@@ -32,9 +32,7 @@ public final class CheckpointDownload implements Download {
     private final Copies copies;
     private final Manifest manifest;
     private final Map<String, Manifest.Extent> extents;
-    private final ChunkCipher cipher;
     private final ReadAhead ahead;
-    private final ByteBuffer plain;
     private final Listener listener;
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -42,9 +40,7 @@ public final class CheckpointDownload implements Download {
         this.copies = copies;
         this.manifest = manifest;
         this.extents = manifest.extents();
-        this.cipher = copies.cipher(manifest);
         this.ahead = new ReadAhead(copies, manifest, site.background());
-        this.plain = ByteBuffer.allocate((int) Math.min(manifest.bytes(), CHUNKS_PER_READ * Part.CHUNK_BYTES));
         this.listener = listener;
         if (manifest.chunks().size() > Copies.BATCH) {
             CipherWarmUp.start(site.background());
@@ -73,36 +69,20 @@ public final class CheckpointDownload implements Download {
             throw new BelayException(
                     Reason.INVALID, "the checkpoint has no chunk " + index + " of part '" + part + "'");
         }
-        plain.clear();
         try {
-            for (int at = index; at < Math.min(extent.part().chunks(), index + CHUNKS_PER_READ); at++) {
-                open(extent.first() + at, extent.part().chunkLength(at));
-            }
+            return ahead.read(extent.first() + index, extent.first() + Math.min(extent.part().chunks(), index + CHUNKS_PER_READ));
         } catch (BelayException e) {
             if (e.reason() == Reason.DAMAGED) {
                 listener.damaged(e);
             }
             throw e;
         }
-        return plain.flip();
     }
 
     /** Reads everything, and so checks it. */
     public void check() {
         for (Part part : parts()) {
-            for (int index = 0; index < part.chunks(); index += CHUNKS_PER_READ) {
-                read(part.name(), index);
-            }
-        }
-    }
-
-    private void open(int place, int length) {
-        ChunkId id = manifest.chunks().get(place);
-        if (id == null) {
-            Arrays.fill(plain.array(), plain.position(), plain.position() + length, (byte) 0);
-            plain.position(plain.position() + length);
-        } else {
-            copies.check(id, ahead.at(place), chunk -> cipher.open(id, chunk, length, plain));
+            for (long done = 0; done < part.length(); ) { done += read(part.name(), (int) (done / Part.CHUNK_BYTES)).remaining(); }
         }
     }
 

@@ -40,8 +40,8 @@ public final class Copies {
 
     private static final int RETRY_MILLIS = 200;
 
-    /** What one place returned, unchecked. */
-    public record Batch(@Nullable Place place, Map<ChunkId, ByteBuffer> chunks) {}
+    /** What one place returned, unchecked. After {@code release} its buffers are no longer the reader's. */
+public record Batch(@Nullable Place place, Map<ChunkId, ByteBuffer> chunks, Runnable release) {}
 
     /** Checks what one place has; empty if that is not whole. */
     private interface Reading<T> {
@@ -104,12 +104,14 @@ public final class Copies {
     public Batch fetch(List<ChunkId> chunks) {
         for (Place place : chunks.isEmpty() ? List.<Place>of() : bestFirst()) {
             try {
-                return new Batch(place, read(place, chunks));
+                CheckpointStore store = site.store(place.tier());
+Map<ChunkId, ByteBuffer> found = store.read(place.location(), job.shelf(), chunks);
+return new Batch(place, found, () -> store.release(found.values()));
             } catch (IOException e) {
                 failed.add(place);
             }
         }
-        return new Batch(null, Map.of());
+        return new Batch(null, Map.of(), () -> {});
     }
 
     /** The sealed chunk that {@code whole} accepts: the batch's, or else another copy's. */

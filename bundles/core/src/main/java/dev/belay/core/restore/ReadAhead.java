@@ -1,52 +1,97 @@
 package dev.belay.core.restore;
 
+import dev.belay.api.BelayException;
+import dev.belay.core.chunk.ChunkCipher;
 import dev.belay.core.chunk.Manifest;
+import dev.belay.spi.store.ChunkId;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 
-/** Fetches a checkpoint's sealed chunks in windows, a few ahead of its one reader, and keeps the last few. */
+/**
+ * Fetches and opens a checkpoint's chunks in windows, a few ahead of its one reader and each on a thread of its own.
+ * The windows that it has passed lend their buffers to the next.
+ */
 final class ReadAhead {
-    private static final int AHEAD = 4;
-    private static final int KEPT = 2 * AHEAD + 2;
+    private static final int AHEAD = 3;
+    private static final int KEPT = AHEAD + 2;
 
-    private final Map<Integer, CompletableFuture<Copies.Batch>> windows = new LinkedHashMap<>(2 * KEPT, 1, true);
+    private final Map<Integer, CompletableFuture<byte[]>> windows = new LinkedHashMap<>(2 * KEPT, 1, true);
     private final Copies copies;
     private final Manifest manifest;
+    private final int[] lengths;
     private final Executor background;
 
     ReadAhead(Copies copies, Manifest manifest, Executor background) {
         this.copies = copies;
         this.manifest = manifest;
+        this.lengths = manifest.lengths();
         this.background = background;
     }
 
-    /** The batch with the chunk at this place of the manifest. */
-    Copies.Batch at(int place) {
-        int window = place / Copies.BATCH;
-        start(window);
-        for (int next = window + 1;
-                next <= window + AHEAD
-                        && next * Copies.BATCH < manifest.chunks().size();
-                next++) {
+    /** The chunks from place {@code from} up to {@code to}, or to their window's end; valid until the next call. */
+    ByteBuffer read(int from, int to) {
+        int window = from / Copies.BATCH;
+        int first = window * Copies.BATCH;
+        for (int next = window; next <= window + AHEAD && next * Copies.BATCH < lengths.length; next++) {
             start(next);
         }
-        for (Iterator<Integer> stalest = windows.keySet().iterator(); windows.size() > KEPT; ) {
-            stalest.next();
-            stalest.remove();
+        try {
+            byte[] plain = Objects.requireNonNull(windows.get(window)).join();
+            return ByteBuffer.wrap(plain).slice(bytes(first, from), bytes(from, Math.min(to, first + Copies.BATCH)));
+        } catch (CompletionException e) {
+            windows.clear();
+            throw e.getCause() instanceof BelayException known ? known : e;
         }
-        return Objects.requireNonNull(windows.get(window)).join();
     }
 
     private void start(int window) {
-        int from = window * Copies.BATCH;
-        int to = Math.min(manifest.chunks().size(), from + Copies.BATCH);
         if (windows.get(window) == null) {
-            windows.put(
-                    window, CompletableFuture.supplyAsync(() -> copies.fetch(manifest.stored(from, to)), background));
+            int from = window * Copies.BATCH;
+            int to = Math.min(lengths.length, from + Copies.BATCH);
+            byte[] plain = buffer(bytes(from, to));
+            windows.put(window, CompletableFuture.supplyAsync(() -> open(from, to, plain), background));
         }
+    }
+
+    /** The stalest window's, if that is finished with it and it is large enough. */
+    private byte[] buffer(int bytes) {
+        if (windows.size() >= KEPT) {
+            Iterator<CompletableFuture<byte[]>> stalest = windows.values().iterator();
+            byte[] used = stalest.next().exceptionally(failure -> null).getNow(null);
+            stalest.remove();
+            if (used != null && used.length >= bytes) {
+                return used;
+            }
+        }
+        return new byte[bytes];
+    }
+
+    private byte[] open(int from, int to, byte[] buffer) {
+        ChunkCipher cipher = copies.cipher(manifest);
+        ByteBuffer plain = ByteBuffer.wrap(buffer);
+        Copies.Batch batch = copies.fetch(manifest.stored(from, to));
+        for (int place = from; place < to; place++) {
+            ChunkId id = manifest.chunks().get(place);
+            int length = lengths[place];
+            if (id == null) {
+                Arrays.fill(buffer, plain.position(), plain.position() + length, (byte) 0);
+                plain.position(plain.position() + length);
+            } else {
+                copies.check(id, batch, chunk -> cipher.open(id, chunk, length, plain));
+            }
+        }
+        batch.release().run();
+        return buffer;
+    }
+
+    private int bytes(int from, int to) {
+        return Arrays.stream(lengths, from, to).sum();
     }
 }

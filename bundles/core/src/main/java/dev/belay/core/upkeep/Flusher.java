@@ -76,7 +76,8 @@ public final class Flusher {
                 for (ChunkId id : ids) {
                     int length = Objects.requireNonNull(lengths.get(id));
                     add(writer, id, copies.check(id, batch, chunk -> cipher.open(id, chunk, length, scratch.clear())));
-                }
+}
+batch.release().run();
             }
             Iterator<ByteBuffer> pieces = copies.manifestPieces().iterator();
             for (ChunkId id : checkpoint.manifest().chunks(checkpoint.id())) {
@@ -94,12 +95,11 @@ public final class Flusher {
     private static Map<ChunkId, Integer> lacking(Manifest manifest, Map<CheckpointId, BitSet> held) {
         Map<ChunkId, Integer> lengths = new LinkedHashMap<>();
         BitSet none = new BitSet();
-        for (Manifest.Extent extent : manifest.extents().values()) {
-            for (int index = 0; index < extent.part().chunks(); index++) {
-                ChunkId id = manifest.chunks().get(extent.first() + index);
-                if (id != null && !held.getOrDefault(id.checkpoint(), none).get(id.index())) {
-                    lengths.put(id, extent.part().chunkLength(index));
-                }
+        int[] all = manifest.lengths();
+        for (int place = 0; place < all.length; place++) {
+            ChunkId id = manifest.chunks().get(place);
+            if (id != null && !held.getOrDefault(id.checkpoint(), none).get(id.index())) {
+                lengths.put(id, all[place]);
             }
         }
         return lengths;

@@ -1,4 +1,5 @@
 package dev.belay.hazelcast.store;
+import java.util.Collection;
 
 import dev.belay.api.BelayException;
 import dev.belay.api.Tier;
@@ -119,7 +120,10 @@ public final class MemoryStore implements CheckpointStore, Drain {
     }
 
     @Override
-    public Map<CheckpointId, BitSet> list(String location, Shelf shelf) throws IOException {
+public void release(Collection<ByteBuffer> read) { buffers.giveBack(read.stream().map(ByteBuffer::array).toList()); }
+
+@Override
+public Map<CheckpointId, BitSet> list(String location, Shelf shelf) throws IOException {
         return new HeaderReader(
                         at(location).ask(Header.command(Header.LIST, shelf).alone()))
                 .indexes();
