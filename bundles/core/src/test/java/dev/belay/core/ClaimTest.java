@@ -13,6 +13,7 @@ import dev.belay.node.Jobs;
 import dev.belay.node.ProcessId;
 import dev.belay.runtime.Caller;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -88,6 +89,17 @@ class ClaimTest {
         refusal(Reason.SUPERSEDED, () -> job.save(9));
         adopted.save(6);
         assertThat(other.takeOver().restore()).isEqualTo(6);
+    }
+
+    @Test
+    void adoptionPassesEpochsThatOnlyMemorySaw() {
+        owner.takeOver().save(1);
+        owner.partnerNames = List.of("b");
+        TestJob later = owner.takeOver();
+        later.save(2);
+        world.records.clear();
+        assertThat(other.claim(Start.ADOPT).lease.grant().epoch())
+                .isGreaterThan(later.lease.grant().epoch());
     }
 
     @Test

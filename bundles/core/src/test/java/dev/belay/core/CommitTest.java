@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,6 +129,27 @@ class CommitTest {
         refusal(Reason.UNREACHABLE, () -> job.save(3));
         delayed.get(0).apply();
         assertThat(partner.takeOver().restore()).isEqualTo(2);
+    }
+
+    @Test
+    void outageOfTheLedgerFillsNoStore() {
+        TestJob job = owner.takeOver();
+        job.save(1);
+        owner.wire = new Wire() {
+            @Override
+            <T> T send(String request, Effect<T> effect) throws IOException {
+                if (request.startsWith("ledger")) {
+                    throw new IOException("connection lost");
+                }
+                return effect.apply();
+            }
+        };
+        IntStream.range(2, 9).forEach(step -> refusal(Reason.UNREACHABLE, () -> job.save(step)));
+        assertThat(world.chunksAt("b")).isLessThanOrEqualTo(2 * (TestJob.CHUNKS + 1));
+        owner.wire = new Wire();
+        world.full.addAll(List.of("b", World.DISK));
+        refusal(Reason.NOT_STORED, () -> job.save(9));
+        assertThat(world.chunksAt("b")).isEqualTo(TestJob.CHUNKS + 1);
     }
 
     @Test

@@ -103,6 +103,28 @@ class UpkeepTest {
     }
 
     @Test
+    void checkpointOfAJobThatResumesOnItsHolderIsFlushed() {
+        job.save(1);
+        job.save(2);
+        world.lose("a");
+        partner.takeOver().restore();
+        world.now = world.now.plusSeconds(5);
+        partner.attempts.tick();
+        assertThat(newestLevel()).isEqualTo(Level.DURABLE);
+    }
+
+    @Test
+    void damageThatAFlushFindsIsNotInherited() {
+        job.save(1);
+        job.save(2);
+        world.damage("b", id -> id.checkpoint().sequence() == 2 && id.index() == 1);
+        pass(Duration.ofMinutes(10));
+        assertThat(job.signals()).contains(new Signal.Resend());
+        job.save(2);
+        assertThat(partner.takeOver().restore()).isEqualTo(2);
+    }
+
+    @Test
     void checkpointStaysWhileItIsRead() {
         job.save(1);
         job.save(2);

@@ -37,7 +37,7 @@ final class AttemptLease implements Lease {
 
     private static final long SMALL_BYTES = 128 << 10;
 
-private final Site site;
+    private final Site site;
     private final Fence fence;
     private final Grant grant;
     private final Attempts attempts;
@@ -261,7 +261,7 @@ private final Site site;
             committed = true;
             pace.measure(cost);
             attempts.committed(checkpoint);
-next(checkpoint.bytes() <= SMALL_BYTES);
+            next(checkpoint.bytes() <= SMALL_BYTES);
         }
 
         @Override
@@ -274,10 +274,10 @@ next(checkpoint.bytes() <= SMALL_BYTES);
                     note("checkpoint-failed", cause.getMessage());
                 }
             }
-next(false);
-}
+            next(false);
+        }
 
-private void next(boolean small) {
+        private void next(boolean small) {
             pace.tell(true);
             keeper.afterUpload(small);
         }

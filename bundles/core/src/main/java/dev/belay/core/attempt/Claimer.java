@@ -171,13 +171,15 @@ public final class Claimer {
                 : Optional.of(resume(record, record.job().fingerprint(), "carried on after its agent was away"));
     }
 
+    /** A lost record may have had epochs that never reached the disk, so an adopted job's epoch jumps to the time. */
     private JobRecord start(Optional<JobRecord> found, Orphans orphans, Optional<Orphans.Adoption> adoption) {
         Instant now = site.clock().instant();
         String incarnation = adoption.map(Orphans.Adoption::incarnation).orElseGet(Ids::random);
         long epoch = 1
                 + Math.max(
                         found.map(old -> old.owner().epoch()).orElse(0L),
-                        adoption.map(Orphans.Adoption::epoch).orElse(0L));
+                        adoption.map(adopted -> Math.max(adopted.epoch(), now.getEpochSecond()))
+                                .orElse(0L));
         Identity job = new Identity(
                 user,
                 claim.key().name(),

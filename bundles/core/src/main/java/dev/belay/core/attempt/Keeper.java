@@ -1,7 +1,7 @@
 package dev.belay.core.attempt;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.belay.api.BelayException;
+import dev.belay.api.BelayException.Reason;
 import dev.belay.core.commit.Committer;
 import dev.belay.core.job.Checkpoint;
 import dev.belay.core.job.Fence;
@@ -25,10 +25,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Keeps one attempt's checkpoints safe after their commit: flushes them, sweeps behind them, and minds their holders. */
 final class Keeper {
+    private static final Duration RESTORE_TIME = Duration.ofSeconds(5);
+
     private final Site site;
     private final Fence fence;
     private final Manifests manifests;
@@ -43,8 +46,11 @@ final class Keeper {
     private volatile Duration flushCost = Duration.ZERO;
     private volatile Instant flushed = Instant.EPOCH;
     private final AtomicBoolean sweepOwed = new AtomicBoolean();
-private volatile boolean sweptThisTick;
-private volatile boolean diskUnswept = true;
+    private final AtomicBoolean damageFound = new AtomicBoolean();
+    private final Instant claimed;
+    private volatile boolean flushFailed;
+    private volatile boolean sweptThisTick;
+    private volatile boolean diskUnswept = true;
     private List<Long> durable = List.of();
     private long reportedExposed;
 
@@ -54,6 +60,7 @@ private volatile boolean diskUnswept = true;
         this.manifests = manifests;
         this.committer = committer;
         this.trouble = trouble;
+        this.claimed = site.clock().instant();
         this.sweeper = new Sweeper(site, manifests);
         this.flusher = new Flusher(site, manifests);
         this.sweeps = new Chore(site.background(), this::sweep);
@@ -62,23 +69,31 @@ private volatile boolean diskUnswept = true;
     }
 
     /** Little is freed after a small checkpoint, so those that come in a rush share one sweep at the next tick. */
-void afterUpload(boolean small) {
-if (small && sweptThisTick) { sweepOwed.set(true); } else { sweptThisTick = true; sweeps.request(); }
-requestFlushIfDue();
-}
+    void afterUpload(boolean small) {
+        if (small && sweptThisTick) {
+            sweepOwed.set(true);
+        } else {
+            sweptThisTick = true;
+            sweeps.request();
+        }
+        requestFlushIfDue();
+    }
 
-void tick() {
-sweptThisTick = sweepOwed.getAndSet(false);
-if (sweptThisTick) { sweeps.request(); }
-requestFlushIfDue();
-}
+    void tick() {
+        sweptThisTick = sweepOwed.getAndSet(false);
+        if (sweptThisTick) {
+            sweeps.request();
+        }
+        requestFlushIfDue();
+    }
 
-private void requestFlushIfDue() { if (flushDue()) {
+    private void requestFlushIfDue() {
+        if (flushDue()) {
             flushes.request();
         }
     }
 
-    /** True, once, when the newest checkpoint is in memory alone and a holder of it has left or is leaving. */
+    /** True, once, when the newest checkpoint is in memory alone and is damaged there or losing a holder. */
     synchronized boolean newlyExposed() {
         Optional<Checkpoint> exposed = fence.last()
                 .holdings()
@@ -89,7 +104,7 @@ private void requestFlushIfDue() { if (flushDue()) {
                                         !holder.boot().equals(site.node().self().boot()))
                                 .anyMatch(this::leaving));
         exposed.ifPresent(newest -> reportedExposed = newest.sequence());
-        return exposed.isPresent();
+        return damageFound.getAndSet(false) || exposed.isPresent();
     }
 
     /** Flushes the newest checkpoint now. A failure is reported, not thrown: the checkpoint stays where it is. */
@@ -105,7 +120,13 @@ private void requestFlushIfDue() { if (flushDue()) {
             try {
                 flusher.flush(fence.row());
                 diskUnswept = true;
+                flushFailed = false;
             } catch (BelayException e) {
+                flushFailed = true;
+                if (e.reason() == Reason.DAMAGED) {
+                    committer.distrustBase();
+                    damageFound.set(true);
+                }
                 if (fence.row().last().filter(record -> !record.state().ended()).isPresent()) {
                     trouble.accept("the newest checkpoint was not flushed to disk: " + e.getMessage());
                 }
@@ -139,13 +160,13 @@ private void requestFlushIfDue() { if (flushDue()) {
         }
     }
 
-    /** The disk has something to free only when the set of durable checkpoints has changed. */
+    /** The disk has something to free only when the durable checkpoints have changed, or a flush was left half done. */
     private void sweepDiskIfChanged(JobRecord record) {
         List<Long> now = record.holdings().checkpoints().stream()
                 .filter(Checkpoint::durable)
                 .map(Checkpoint::sequence)
                 .toList();
-        if (diskUnswept || !now.equals(durable) || record.state().ended()) {
+        if (diskUnswept || flushFailed || !now.equals(durable) || record.state().ended()) {
             durable = now;
             diskUnswept = !sweeper.sweepDisk(record);
         }
@@ -165,6 +186,11 @@ private void requestFlushIfDue() { if (flushDue()) {
                 .filter(held -> held.unflushed().isPresent());
         if (holdings.isEmpty() || site.services().tiers() == Tiers.Choice.MEMORY) {
             return false;
+        }
+        // An earlier attempt's checkpoint may by now be on this very node alone. The restore goes first.
+        if (flushed.equals(Instant.EPOCH)
+                && holdings.get().unflushed().orElseThrow().id().epoch() < fence.epoch()) {
+            return !claimed.plus(RESTORE_TIME).isAfter(site.clock().instant());
         }
         Duration limit = site.settings().duration(Setting.FLUSH_LIMIT);
         Duration period = flushCost.isZero()

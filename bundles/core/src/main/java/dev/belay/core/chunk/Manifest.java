@@ -1,5 +1,4 @@
 package dev.belay.core.chunk;
-import java.util.stream.IntStream;
 
 import dev.belay.node.Part;
 import dev.belay.spi.store.ChunkId;
@@ -7,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +30,13 @@ public record Manifest(String format, List<Part> parts, List<@Nullable ChunkId> 
     }
 
     /** The length of the chunk at each place. */
-public int[] lengths() { return parts.stream().flatMapToInt(part -> IntStream.range(0, part.chunks()).map(part::chunkLength)).toArray(); }
+    public int[] lengths() {
+        return parts.stream()
+                .flatMapToInt(part -> IntStream.range(0, part.chunks()).map(part::chunkLength))
+                .toArray();
+    }
 
-public long bytes() {
+    public long bytes() {
         return parts.stream().mapToLong(Part::length).sum();
     }
 

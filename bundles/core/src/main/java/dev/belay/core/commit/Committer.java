@@ -17,6 +17,7 @@ import dev.belay.node.Upload;
 import dev.belay.runtime.Setting;
 import dev.belay.spi.store.CheckpointId;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -77,6 +78,9 @@ public final class Committer {
         if (open != null) {
             open.close();
         }
+        if (inDoubt) {
+            settleDoubt();
+        }
         Holdings holdings = fence.last().holdings();
         List<Checkpoint.Holder> holders = placement.holders(level);
         List<Place> places = holders.isEmpty()
@@ -96,6 +100,11 @@ public final class Committer {
                 new CheckpointId(fence.epoch(), ++sequence), holders, places, base, baseSequence.orElse(0), local);
         open = new CheckpointUpload(site, this, plan, fence.job().shelf(), salt);
         return open;
+    }
+
+    /** Makes the next upload inherit nothing, since some of what is stored is not whole. */
+    public void distrustBase() {
+        startAfresh = true;
     }
 
     Listener listener() {
@@ -121,11 +130,11 @@ public final class Committer {
                     .with(record.state().heard(checkpoint.time()));
         });
         inDoubt = false;
-        startAfresh = false;
+        startAfresh &= plan.base() != null;
         passed(plan);
     }
 
-    /** A commit whose outcome is unknown may still land, so its chunks stay until a later one has succeeded. */
+    /** A commit whose outcome is unknown may still land, so its chunks stay until a later write has succeeded. */
     void dropped(Plan plan, @Nullable BelayException cause) {
         if (cause != null && cause.reason() == Reason.RESEND && cause.getCause() == null) {
             startAfresh = true;
@@ -141,6 +150,23 @@ public final class Committer {
         }
         placement.shun(place);
         return new BelayException(Reason.RESEND, message, cause);
+    }
+
+    /**
+     * Any write that succeeds keeps an unanswered commit from landing later, and so lets its chunks be swept. Until
+     * then nothing more is stored, or a long outage of the ledger would fill both tiers.
+     */
+    private void settleDoubt() {
+        Instant now = site.clock().instant();
+        try {
+            fence.update(record ->
+                    record.note(now, "ledger-back", "the ledger answers again, after checkpoint " + sequence));
+        } catch (BelayException e) {
+            listener.dropped(e);
+            throw e;
+        }
+        inDoubt = false;
+        floor = new CheckpointId(fence.epoch(), sequence + 1);
     }
 
     private void passed(Plan plan) {

@@ -1,19 +1,16 @@
 package dev.belay.core.restore;
-import dev.belay.node.Upload;
 
 import dev.belay.api.BelayException;
 import dev.belay.api.BelayException.Reason;
 import dev.belay.api.Tier;
-import dev.belay.core.chunk.ChunkCipher;
 import dev.belay.core.chunk.CipherWarmUp;
 import dev.belay.core.chunk.Manifest;
 import dev.belay.core.node.Site;
 import dev.belay.node.CheckpointInfo;
 import dev.belay.node.Download;
 import dev.belay.node.Part;
-import dev.belay.spi.store.ChunkId;
+import dev.belay.node.Upload;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -70,7 +67,9 @@ public final class CheckpointDownload implements Download {
                     Reason.INVALID, "the checkpoint has no chunk " + index + " of part '" + part + "'");
         }
         try {
-            return ahead.read(extent.first() + index, extent.first() + Math.min(extent.part().chunks(), index + CHUNKS_PER_READ));
+            return ahead.read(
+                    extent.first() + index,
+                    extent.first() + Math.min(extent.part().chunks(), index + CHUNKS_PER_READ));
         } catch (BelayException e) {
             if (e.reason() == Reason.DAMAGED) {
                 listener.damaged(e);
@@ -82,7 +81,9 @@ public final class CheckpointDownload implements Download {
     /** Reads everything, and so checks it. */
     public void check() {
         for (Part part : parts()) {
-            for (long done = 0; done < part.length(); ) { done += read(part.name(), (int) (done / Part.CHUNK_BYTES)).remaining(); }
+            for (long done = 0; done < part.length(); ) {
+                done += read(part.name(), (int) (done / Part.CHUNK_BYTES)).remaining();
+            }
         }
     }
 

@@ -41,7 +41,7 @@ public final class Copies {
     private static final int RETRY_MILLIS = 200;
 
     /** What one place returned, unchecked. After {@code release} its buffers are no longer the reader's. */
-public record Batch(@Nullable Place place, Map<ChunkId, ByteBuffer> chunks, Runnable release) {}
+    public record Batch(@Nullable Place place, Map<ChunkId, ByteBuffer> chunks, Runnable release) {}
 
     /** Checks what one place has; empty if that is not whole. */
     private interface Reading<T> {
@@ -105,8 +105,8 @@ public record Batch(@Nullable Place place, Map<ChunkId, ByteBuffer> chunks, Runn
         for (Place place : chunks.isEmpty() ? List.<Place>of() : bestFirst()) {
             try {
                 CheckpointStore store = site.store(place.tier());
-Map<ChunkId, ByteBuffer> found = store.read(place.location(), job.shelf(), chunks);
-return new Batch(place, found, () -> store.release(found.values()));
+                Map<ChunkId, ByteBuffer> found = store.read(place.location(), job.shelf(), chunks);
+                return new Batch(place, found, () -> store.release(found.values()));
             } catch (IOException e) {
                 failed.add(place);
             }

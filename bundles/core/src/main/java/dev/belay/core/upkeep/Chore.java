@@ -25,8 +25,9 @@ public final class Chore {
             if (requests.getAndIncrement() == 0) {
                 executor.execute(this::run);
             }
-        } catch (RejectedExecutionException e) {
-            LOG.debug("the node is stopping", e);
+        } catch (RejectedExecutionException | OutOfMemoryError e) {
+            requests.set(0);
+            LOG.debug("the node is stopping, or cannot start a thread", e);
         }
     }
 
@@ -38,7 +39,7 @@ public final class Chore {
                 work.run();
             } catch (BelayException | RejectedExecutionException e) {
                 LOG.debug("background work is put off: {}", e.getMessage());
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | OutOfMemoryError e) {
                 LOG.warn("background work failed", e);
             }
         } while (requests.addAndGet(-served) > 0);

@@ -76,8 +76,8 @@ public final class Flusher {
                 for (ChunkId id : ids) {
                     int length = Objects.requireNonNull(lengths.get(id));
                     add(writer, id, copies.check(id, batch, chunk -> cipher.open(id, chunk, length, scratch.clear())));
-}
-batch.release().run();
+                }
+                batch.release().run();
             }
             Iterator<ByteBuffer> pieces = copies.manifestPieces().iterator();
             for (ChunkId id : checkpoint.manifest().chunks(checkpoint.id())) {
