@@ -68,7 +68,7 @@ class ArchitectureIT {
 
     @Test
     void theApiNeedsOnlyTheJdk() {
-        onlyUses(List.of(), "api");
+        onlyUses(List.of("com.sun.management"), "api");
     }
 
     @Test

@@ -1,10 +1,10 @@
 package dev.belay.spi.store;
-import java.util.Collection;
 
 import dev.belay.api.Tier;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -31,9 +31,9 @@ public interface CheckpointStore {
     Map<ChunkId, ByteBuffer> read(String location, Shelf shelf, List<ChunkId> chunks) throws IOException;
 
     /** Hands back, at most once, buffers from {@link #read} that the caller no longer uses, so the store can reuse them. */
-default void release(Collection<ByteBuffer> buffers) {}
+    default void release(Collection<ByteBuffer> buffers) {}
 
-/** The indexes that are held, by the checkpoint that wrote them. */
+    /** The indexes that are held, by the checkpoint that wrote them. */
     Map<CheckpointId, BitSet> list(String location, Shelf shelf) throws IOException;
 
     /** Frees what need not be kept. After {@link Keep#NOTHING} the shelf is gone. */

@@ -17,6 +17,7 @@ import dev.belay.node.Grant;
 import dev.belay.node.Lease;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -209,15 +210,20 @@ final class LiveAttempt<S> implements Attempt<S>, Signals.Listener {
         }
     }
 
-    /** Runs work on another thread, which takes over the caller's turn. */
+    /** Runs work on another thread, which takes over the caller's turn; or on this one if none can be had. */
     private void behind(Runnable work) {
-        background.execute(() -> {
+        Runnable turn = () -> {
             try {
                 reporting(work);
             } finally {
                 endTurn();
             }
-        });
+        };
+        try {
+            background.execute(turn);
+        } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+            turn.run();
+        }
     }
 
     private void endTurn() {

@@ -3,6 +3,7 @@ package dev.belay.client.snapshot;
 import dev.belay.node.Part;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.ObjIntConsumer;
@@ -31,7 +32,11 @@ final class Crew {
     static void forEach(int chunks, Executor threads, ByteBuffer scratch, ObjIntConsumer<ByteBuffer> work) {
         Crew crew = new Crew(chunks, work);
         for (int helper = 0; helper < Math.min(HELPERS, chunks / (4 * STRIDE)); helper++) {
-            threads.execute(() -> crew.share(ByteBuffer.allocate(Part.CHUNK_BYTES)));
+            try {
+                threads.execute(() -> crew.share(ByteBuffer.allocate(Part.CHUNK_BYTES)));
+            } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+                break;
+            }
         }
         crew.share(scratch);
         while (crew.done.get() < chunks) {

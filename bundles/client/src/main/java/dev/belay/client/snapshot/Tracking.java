@@ -64,7 +64,7 @@ final class Tracking implements TrackedArray {
         boolean follows = current && region == into;
         boolean defer = follows && !checking;
         region = into;
-        values = defer ? array : null;
+        values = defer ? array.duplicate() : null;
         for (int chunk = 0; chunk < states.length(); chunk++) {
             if (states.get(chunk) == DECLARED) {
                 states.set(chunk, defer ? OWED : CLEAN);

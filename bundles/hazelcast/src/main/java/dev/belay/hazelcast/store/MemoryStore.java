@@ -1,5 +1,4 @@
 package dev.belay.hazelcast.store;
-import java.util.Collection;
 
 import dev.belay.api.BelayException;
 import dev.belay.api.Tier;
@@ -21,6 +20,7 @@ import dev.belay.spi.store.Shelf;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -120,10 +120,12 @@ public final class MemoryStore implements CheckpointStore, Drain {
     }
 
     @Override
-public void release(Collection<ByteBuffer> read) { buffers.giveBack(read.stream().map(ByteBuffer::array).toList()); }
+    public void release(Collection<ByteBuffer> read) {
+        buffers.giveBack(read.stream().map(ByteBuffer::array).toList());
+    }
 
-@Override
-public Map<CheckpointId, BitSet> list(String location, Shelf shelf) throws IOException {
+    @Override
+    public Map<CheckpointId, BitSet> list(String location, Shelf shelf) throws IOException {
         return new HeaderReader(
                         at(location).ask(Header.command(Header.LIST, shelf).alone()))
                 .indexes();
