@@ -188,13 +188,13 @@ final class Captures {
 
     /** For a job with no state files: the empty set, if an appended file has changed. */
     private Optional<Map<Path, Stamp>> grown() {
-        return job.folder().append().scan().equals(last == null ? Map.of() : last.appended())
+        return job.folder().growing().equals(last == null ? Map.of() : last.appended())
                 ? Optional.empty()
                 : Optional.of(Map.of());
     }
 
     private Snapshot snapshot(Map<Path, Stamp> files, long now) {
-        return new Snapshot(files, job.folder().append().scan(), inputs.atCapture(now));
+        return new Snapshot(files, job.folder().growing(), inputs.atCapture(now));
     }
 
     private void send(Snapshot snapshot, boolean repeat, long now) {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ final class JobFolder {
     private final Selection append;
     private final Selection exclude;
     private final Set<Path> own = new HashSet<>();
+    private Selection carried;
 
     /** The files that this process's own output goes to. */
     private final Set<Path> output = new HashSet<>();
@@ -38,6 +40,7 @@ final class JobFolder {
     JobFolder(RunSpec spec, List<Path> reserved, Consumer<String> say) {
         exclude = Selection.of(spec.folder(), spec.exclude());
         path = exclude.folder();
+        carried = Selection.of(path, List.of());
 
         reserved.forEach(place -> own.add(relative(place)));
         Set<Path> overwritten = new HashSet<>();
@@ -91,6 +94,19 @@ final class JobFolder {
 
     Selection append() {
         return append;
+    }
+
+    /** See {@link Run#carry}. */
+    void carry(Selection files) {
+        carried = files.without(
+                file -> own.contains(file) || output.contains(file) || exclude.covers(file) || state().covers(file));
+    }
+
+    /** What is captured as it stands, beside a set: the appended files, and those that are carried. */
+    Map<Path, Stamp> growing() {
+        Map<Path, Stamp> files = new HashMap<>(carried.scan());
+        files.putAll(append.scan());
+        return files;
     }
 
     /** The state files that exist, by name. A folder with nothing in it is no state. */

@@ -29,7 +29,7 @@ record Opening(FileSaver saver, Snapshot snapshot, boolean resuming, boolean sto
         JobFolder folder = job.folder();
         boolean adopt = start == Claim.Start.ADOPT;
         Transfers transfers = new Transfers(lease);
-        FileSaver saver = new FileSaver(transfers, folder.path(), job.spec().keep());
+        FileSaver saver = new FileSaver(transfers, folder.path(), job.spec().keep(), folder.append()::covers);
         List<String> changed = new ArrayList<>();
         Optional<Restored> restored =
                 start == Claim.Start.FROM_SCRATCH || !(adopt || lease.grant().resumed())
@@ -87,6 +87,6 @@ record Opening(FileSaver saver, Snapshot snapshot, boolean resuming, boolean sto
     }
 
     private static Snapshot snapshot(Job job, Map<String, String> inputs) {
-        return new Snapshot(job.folder().state().scan(), job.folder().append().scan(), inputs);
+        return new Snapshot(job.folder().state().scan(), job.folder().growing(), inputs);
     }
 }

@@ -15,6 +15,7 @@ import dev.belay.runtime.Settings;
 import dev.belay.spi.Decision;
 import dev.belay.spi.Durations;
 import dev.belay.spi.PolicySpec;
+import dev.belay.wrap.files.Selection;
 import dev.belay.wrap.process.StopSignal;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,6 +56,12 @@ public final class Run {
     /** Replaces {@code AGAIN} in the first claim. Without that flag, a finished job is done at once and not run. */
     public Run flags(Claim.Flag... flags) {
         this.flags = Set.of(flags);
+        return this;
+    }
+
+    /** Has each checkpoint also hold these files as they stand, for a job whose next attempt gets a new folder. */
+    public Run carry(Selection files) {
+        job.folder().carry(files);
         return this;
     }
 

@@ -91,6 +91,7 @@ final class TaskCommand implements Callable<Integer> {
         requireLive(grid);
         Result result = SignalRelay.attach(new Run(spec, settings, GridLink::say))
                 .flags(Claim.Flag.AGAIN, Claim.Flag.TAKE_OVER)
+                .carry(harvest.select(false))
                 .beforeFinish(() -> deliver(grid, harvest.select(true)))
                 .execute(node);
         String exit = "exit status " + result.status() + " on " + name;
@@ -99,7 +100,8 @@ final class TaskCommand implements Callable<Integer> {
             case SUPERSEDED -> throw new BelayException(Reason.SUPERSEDED, "another attempt took the job over");
             case FAILED, SUSPENDED -> {
                 boolean unfinished = result.status() == 0;
-                boolean stored = result.ending() == Result.Ending.FAILED && tryToStore(grid, harvest.select(false));
+                boolean stored = (unfinished || result.ending() == Result.Ending.FAILED)
+                        && tryToStore(grid, harvest.select(false));
                 grid.report(
                         job,
                         new Submission.Result(

@@ -60,6 +60,22 @@ class SubmitIT {
     }
 
     @Test
+    void outputsOfAnEarlierAttemptComeBack() throws IOException {
+        Path gate = BOX.home().resolve("frames-gate");
+        Files.writeString(
+                file("frames.sh"),
+                "if [ -e at ]; then echo two >frame.2; exit 0; fi\necho one >frame.1; echo 1 >at\nuntil [ -e '" + gate
+                        + "' ]; do sleep 0.1; done; exit 3\n");
+        Running waiter =
+                grid.startSubmit("--wait --job frames --input frames.sh --state at --output frame.?", "sh frames.sh");
+        grid.awaitCheckpoint("frames", 1);
+        Files.createFile(gate);
+        waiter.await().ok();
+        assertThat(file("frame.1")).hasContent("one");
+        assertThat(file("frame.2")).hasContent("two");
+    }
+
+    @Test
     void misspeltOutputLosesNothing() {
         Result result =
                 grid.submit("--wait --output resluts", "echo 42 >results").ok();

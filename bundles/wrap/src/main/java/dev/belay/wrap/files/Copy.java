@@ -24,7 +24,7 @@ final class Copy {
     private static final long STRIDE = 32 << 20;
 
     /** How far a growing file was saved. If it still has that tail there, it has only grown. */
-    record Saved(long inode, long length, long tail) {}
+    record Saved(Stamp stamp, long tail) {}
 
     private final Path folder;
     private final BooleanSupplier abandoned;
@@ -63,23 +63,26 @@ final class Copy {
         return true;
     }
 
-    boolean growing(Save save, Entry entry, Stamp stamp, @Nullable Saved before) throws IOException {
+    boolean growing(Save save, Entry entry, Stamp stamp, @Nullable Saved before, boolean appendOnly)
+            throws IOException {
         try (FileChannel file = open(entry.path())) {
-            long kept = before != null
-                            && before.inode() == stamp.inode()
-                            && before.length() <= stamp.size()
-                            && before.tail() == tail(file, before.length())
-                    ? before.length()
+            boolean untouched = before != null && before.stamp().equals(stamp);
+            long kept = appendOnly
+                            && before != null
+                            && before.stamp().inode() == stamp.inode()
+                            && before.stamp().size() < stamp.size()
+                            && before.tail() == tail(file, before.stamp().size())
+                    ? before.stamp().size()
                     : 0;
             long tail = tail(file, stamp.size());
             List<Piece> pieces = entry.pieces();
             for (Piece piece : pieces) {
-                boolean old = piece.start() > 0 && piece.start() + piece.length() <= kept;
+                boolean old = untouched || (piece.start() > 0 && piece.start() + piece.length() <= kept);
                 if (!(old && save.unchanged(piece.part())) && !send(save, piece, file, () -> true)) {
                     return false;
                 }
             }
-            appended.put(entry.path(), new Saved(stamp.inode(), stamp.size(), tail));
+            appended.put(entry.path(), new Saved(stamp, tail));
             return tail >= 0 && tail == tail(file, stamp.size());
         }
     }
@@ -87,7 +90,7 @@ final class Copy {
     /** A growing file that was just restored. */
     Saved restored(Path path, Stamp stamp) throws IOException {
         try (FileChannel file = open(path)) {
-            return new Saved(stamp.inode(), stamp.size(), tail(file, stamp.size()));
+            return new Saved(stamp, tail(file, stamp.size()));
         }
     }
 

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * Saves one folder's files as an attempt's checkpoints. A file that changes while it is read drops the checkpoint, and
@@ -34,12 +35,17 @@ public final class FileSaver {
     private final Transfers transfers;
     private final Path folder;
     private final Generations generations;
+    private final Predicate<Path> appendOnly;
     private Map<Path, Stamp> saved = Map.of();
     private Map<Path, Copy.Saved> appended = Map.of();
     private volatile boolean abandoned;
 
-    /** Of each series of numbered files, a checkpoint holds the newest {@code keep} sets. */
-    public FileSaver(Transfers transfers, Path folder, int keep) {
+    /**
+     * @param keep of each series of numbered files, a checkpoint holds this many of the newest sets
+     * @param appendOnly the growing files whose middle, by the user's word, never changes
+     */
+    public FileSaver(Transfers transfers, Path folder, int keep, Predicate<Path> appendOnly) {
+        this.appendOnly = appendOnly;
         this.transfers = transfers;
         this.folder = folder;
         this.generations = new Generations(keep);
@@ -47,7 +53,7 @@ public final class FileSaver {
 
     /** Saves files that nothing is writing, for {@link FileRestorer#restore(Download, Path)} to bring back. */
     public static CheckpointInfo save(Lease lease, Selection files, Level level) {
-        return new FileSaver(new Transfers(lease), files.folder(), Integer.MAX_VALUE)
+        return new FileSaver(new Transfers(lease), files.folder(), Integer.MAX_VALUE, file -> false)
                 .save(new Snapshot(files.scan(), Map.of(), Map.of()), level, false)
                 .orElseThrow(() -> new BelayException(
                         Reason.NOT_STORED,
@@ -161,7 +167,8 @@ public final class FileSaver {
                 boolean whole =
                         switch (entry.kind()) {
                             case FILE -> copy.file(save, entry, stamp, stamp.equals(saved.get(path)));
-                            case APPENDED -> copy.growing(save, entry, stamp, appended.get(path));
+                            case APPENDED ->
+                                copy.growing(save, entry, stamp, appended.get(path), appendOnly.test(path));
                             case LINK, FOLDER, DROPPED -> true;
                         };
                 if (!whole || abandoned) {

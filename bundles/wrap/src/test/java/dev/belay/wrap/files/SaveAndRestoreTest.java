@@ -50,7 +50,7 @@ class SaveAndRestoreTest {
     void select() {
         state = Selection.of(folder, List.of("ck*"));
         append = Selection.of(folder, List.of("log*"));
-        saver = new FileSaver(new Transfers(lease), folder, Integer.MAX_VALUE);
+        saver = new FileSaver(new Transfers(lease), folder, Integer.MAX_VALUE, file -> true);
     }
 
     @Test
@@ -216,6 +216,20 @@ class SaveAndRestoreTest {
     }
 
     @Test
+    void aCarriedFileThatChangesInTheMiddleAsItGrowsIsReadAgain() throws IOException {
+        saver = new FileSaver(new Transfers(lease), folder, 1, file -> false);
+        byte[] bytes = noise(10 * MIB);
+        Files.write(folder.resolve("log"), Arrays.copyOf(bytes, 9 * MIB));
+        save();
+        bytes[2 * MIB]++;
+        Files.write(folder.resolve("log"), bytes);
+        save();
+
+        FileRestorer.restore(lease.restore().orElseThrow(), other);
+        assertThat(Files.mismatch(folder.resolve("log"), other.resolve("log"))).isNegative();
+    }
+
+    @Test
     void aGrowingFileThatStartedOverIsReadAgain() throws IOException {
         Files.write(folder.resolve("log"), noise(9 * MIB));
         save();
@@ -228,7 +242,7 @@ class SaveAndRestoreTest {
 
     @Test
     void keepHoldsTheNewestSetsWholeAndDeletesNothing() throws IOException {
-        saver = new FileSaver(new Transfers(lease), folder, 2);
+        saver = new FileSaver(new Transfers(lease), folder, 2, file -> true);
         write("ck.mesh1", "once");
         for (int step = 1; step <= 4; step++) {
             for (int rank = 0; rank < 3; rank++) {
