@@ -43,6 +43,7 @@ final class Histories {
         }
     }
 
+    private final Set<String> unannounced = ConcurrentHashMap.newKeySet();
     private final Table<NodeRecord> table;
     private final Table<Journal> journal;
     private final Map<String, NodeRecord> copy = new HashMap<>();
@@ -116,7 +117,11 @@ final class Histories {
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         } finally {
-            announce(List.copyOf(added.keySet()));
+            // A name whose announcement fails goes with the next change, such as the caller's retry.
+            unannounced.addAll(added.keySet());
+            List<String> names = List.copyOf(unannounced);
+            announce(names);
+            names.forEach(unannounced::remove);
         }
         return added.values().stream().flatMap(List::stream).toList();
     }

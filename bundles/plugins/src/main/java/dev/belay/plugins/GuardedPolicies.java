@@ -88,6 +88,7 @@ public final class GuardedPolicies implements Policies, Desk<Plugins> {
         }));
         folder.watch(this::wake);
         step();
+        installer.policiesServed();
         thread.scheduleWithFixedDelay(this::step, SCAN_SECONDS, SCAN_SECONDS, TimeUnit.SECONDS);
     }
 

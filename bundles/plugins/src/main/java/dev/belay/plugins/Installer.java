@@ -39,6 +39,7 @@ final class Installer {
     private final Map<String, Refused> refused = new HashMap<>();
     private final Map<Refused, Instant> incomplete = new HashMap<>();
     private List<Jar> cluster = List.of();
+    private boolean policiesServed;
 
     /** {@code news} takes an event's kind and message. */
     Installer(Folder folder, Loader loader, Guard guard, BiConsumer<String, String> news) {
@@ -46,6 +47,11 @@ final class Installer {
         this.loader = loader;
         this.guard = guard;
         this.news = news;
+    }
+
+    /** A fault index needs the policies, so it cannot start while they are still being activated. */
+    synchronized void policiesServed() {
+        policiesServed = true;
     }
 
     synchronized List<Running> running() {
@@ -85,6 +91,7 @@ final class Installer {
         }
         noteIncomplete(files.problems());
         List<Jar> offers = Stream.concat(files.jars().stream(), cluster.stream())
+                .filter(jar -> policiesServed || !jar.bundle().equals(Loader.FAULT_INDEX))
                 .sorted(Comparator.comparing(Jar::arrived)
                         .thenComparing(Jar::id)
                         .reversed())

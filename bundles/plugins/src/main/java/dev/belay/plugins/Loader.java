@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 final class Loader {
     private static final Logger LOG = LoggerFactory.getLogger(Loader.class);
     private static final Duration DEADLINE = Duration.ofSeconds(10);
-    private static final String FAULT_INDEX = "dev.belay.faults";
+    static final String FAULT_INDEX = "dev.belay.faults";
     private static final Set<String> SWAPPABLE =
             Set.of("dev.belay.interval", "dev.belay.pairing", "dev.belay.recovery", FAULT_INDEX);
 

@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -25,6 +26,9 @@ import java.util.function.Supplier;
  */
 final class Plugin implements AutoCloseable {
     private static final int MAX_VERDICTS = 256;
+
+    /** Each call that hangs keeps a thread. */
+    private static final int MAX_STUCK = 256;
 
     /**
      * Where a policy comes from.
@@ -37,6 +41,7 @@ final class Plugin implements AutoCloseable {
     private record Verdict(String reason, Instant until, int strikes) {}
 
     final Label label;
+    private final AtomicInteger stuck = new AtomicInteger();
     private final Supplier<?> service;
     private final Consumer<String> setAside;
     private final Runnable back;
@@ -77,6 +82,7 @@ final class Plugin implements AutoCloseable {
     }
 
     /** Calls the policy without judging it. */
+    @SuppressWarnings("FutureReturnValueIgnored") // an outcome never completes exceptionally
     <R> Outcome<R> call(Parameters parameters, Duration deadline, Function<Object, R> question) {
         List<String> known = label.parameters().orElse(null);
         for (String key : parameters.values().keySet()) {
@@ -85,8 +91,16 @@ final class Plugin implements AutoCloseable {
                 return new Outcome.Failed<>("it has no parameter '" + key + "'; it takes " + takes, true);
             }
         }
-        return Outcome.of(
+        if (stuck.get() >= MAX_STUCK) {
+            return new Outcome.Failed<>(MAX_STUCK + " earlier calls have not returned", false);
+        }
+        Outcome<R> outcome = Outcome.of(
                 threads, deadline, () -> question.apply(Objects.requireNonNull(service.get(), "it does not activate")));
+        if (outcome instanceof Outcome.Late<R> late) {
+            stuck.incrementAndGet();
+            late.eventually().thenRun(stuck::decrementAndGet);
+        }
+        return outcome;
     }
 
     /** Asks about an ordinary case, without judging. A policy that is stuck on these parameters is not asked again. */

@@ -44,6 +44,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.osgi.framework.FrameworkUtil;
 
 /** Swaps inside one node's Felix. */
 class SwapIT {
@@ -199,6 +200,25 @@ class SwapIT {
         plugins().remove("dev.belay.faults");
         assertThat(index().getClass()).isSameAs(stock.getClass());
         assertThat(faults.history("n1").faults()).isEqualTo(before);
+    }
+
+    @Test
+    void installedFaultIndexServesAgainAfterARestart() throws IOException {
+        plugins()
+                .install(
+                        "faults.jar",
+                        Files.readAllBytes(Jars.built("bundles/faults/target/belay-faults-0.1.0-SNAPSHOT.jar")));
+        String installed = scheme();
+        stop();
+        start();
+        Patience.await().ignoreExceptions().until(() -> scheme().equals(installed));
+        plugins().remove("dev.belay.faults");
+        assertThat(scheme()).isNotEqualTo(installed);
+    }
+
+    /** How the location of the serving fault index's bundle begins. */
+    private String scheme() {
+        return FrameworkUtil.getBundle(index().getClass()).getLocation().replaceAll("[0-9a-f]{32}", "");
     }
 
     /** Checkpoints at each interval that the node signals, all of which must be the swapped policy's. */
