@@ -104,22 +104,24 @@ class LocalIT {
         grid.writeCounter(gate);
         grid.submit("--job filler --require node-1", "exec sleep 600").ok();
         Running waiter = grid.startSubmit("--wait --job count --input seed --state ck", "sh count.sh");
-        assertThat(grid.awaitCheckpoint("count", 1)).isEqualTo("node-2");
+        String silent = grid.awaitCheckpoint("count", 1);
+        assertThat(silent).isIn("node-2", "node-3");
+        String spare = silent.equals("node-2") ? "node-3" : "node-2";
         ProcessId program = ProcessId.of(
                         Long.parseLong(Files.readString(Path.of(gate + ".pid")).strip()))
                 .orElseThrow();
 
-        String agent = nodes.get(1).get("pid").asText();
+        String agent = nodes.get(silent.equals("node-2") ? 1 : 2).get("pid").asText();
         signal("STOP", agent);
         try {
-            Patience.await().until(() -> grid.find("count").orElseThrow().node().equals("node-3"));
+            Patience.await().until(() -> grid.find("count").orElseThrow().node().equals(spare));
         } finally {
             signal("CONT", agent);
         }
         Patience.await().until(program::knownDead);
         Files.createFile(gate);
         waiter.await().ok();
-        assertThat(box.folder().resolve("sum")).hasContent("140524 node-3");
+        assertThat(box.folder().resolve("sum")).hasContent("140524 " + spare);
     }
 
     private void signal(String name, String pid) {

@@ -126,6 +126,8 @@ class SubmitIT {
     void jobSurvivesTheNodeThatRunsItCoordinatesAndServesItsSubmitter() throws IOException {
         Path gate = BOX.home().resolve("gate");
         grid.writeCounter(gate);
+        // Idle nodes differ only by their uptime, so a load on the other makes the choice certain.
+        grid.submit("--job filler --require node-3", "exec sleep 600").ok();
         Running waiter = grid.startSubmit(
                 "--wait --job count --require fast --input seed --state ck --output sum", "sh count.sh");
         assertThat(grid.awaitCheckpoint("count", 1)).isEqualTo("node-1");
