@@ -1,5 +1,6 @@
 package dev.belay.core;
 
+import dev.belay.api.Tier;
 import dev.belay.core.attempt.Attempts;
 import dev.belay.core.chunk.CipherWarmUp;
 import dev.belay.core.job.JobRecord;
@@ -59,6 +60,7 @@ public final class Core implements Desk<Jobs>, Drain {
     private final Attempts attempts;
     private final EventLog log;
     private final HeldMemory held;
+    private volatile boolean stopping;
 
     @Activate
     @SuppressWarnings("FutureReturnValueIgnored") // chores report their own failures
@@ -121,6 +123,7 @@ public final class Core implements Desk<Jobs>, Drain {
 
     @Deactivate
     void stop() {
+        stopping = true;
         Threads.stop(timer);
         Threads.stop(background);
     }
@@ -137,6 +140,7 @@ public final class Core implements Desk<Jobs>, Drain {
 
     @Override
     public void drain() {
+        stopping = true;
         attempts.drain();
         held.flushAll();
     }
@@ -146,7 +150,11 @@ public final class Core implements Desk<Jobs>, Drain {
         stores.add(0, store);
     }
 
+    /** A memory store still answers here, so what it holds is flushed before its bundle is stopped or updated. */
     void removeStore(CheckpointStore store) {
+        if (store.tier() == Tier.MEMORY && !stopping) {
+            held.flushAll();
+        }
         stores.remove(store);
     }
 
