@@ -37,6 +37,9 @@ enum MemoryCase implements Case {
         double before = offHeapAfterCollection();
         try (Belay belay = bench.connect("node-1")) {
             return State.measure(belay, key, State.CODEC, Bench.ON_REQUEST, attempt -> {
+                // The first checkpoint is retained until it has been flushed.
+                attempt.checkpoint(state.cells, Level.REPLICATED);
+                Patience.await().until(() -> bench.replicated(key).level() == Level.DURABLE);
                 for (int i = 0; i < 20; i++) {
                     state.change(0.05);
                     attempt.checkpoint(state.cells, Level.REPLICATED);
