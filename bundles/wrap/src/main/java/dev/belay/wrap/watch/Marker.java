@@ -14,6 +14,7 @@ final class Marker {
     private final Selection marker;
     private final Selection state;
     private long signed = Long.MIN_VALUE;
+    private long seen = Long.MIN_VALUE;
     private Map<Path, Stamp> set = new HashMap<>();
 
     /** Markers among {@code start} were not made by this run of the program, and sign nothing new. */
@@ -23,11 +24,20 @@ final class Marker {
         this.signed = newest(start, Set.of());
     }
 
-    /** Follows one look. {@code saved} are the files of the last checkpoint. */
-    void follow(Activity activity, Set<Path> saved) {
+    /**
+     * Follows one look. A look is not instantaneous: the one that first meets a marker may have listed a folder before
+     * the set was whole, so only a later one counts.
+     *
+     * @param saved the files of the last checkpoint
+     * @return true if a new marker waits for that later look
+     */
+    boolean follow(Activity activity, Set<Path> saved) {
         Map<Path, Stamp> all = activity.all();
         long time = newest(all, activity.open().keySet());
-        if (time != signed && time != Long.MIN_VALUE) {
+        boolean fresh = time != signed && time != Long.MIN_VALUE;
+        boolean waits = fresh && time != seen;
+        seen = time;
+        if (fresh && !waits) {
             signed = time;
             set = cut(all, activity.open().keySet(), saved);
         }
@@ -38,6 +48,7 @@ final class Marker {
                         file -> !file.getValue().isFolder() && !file.getValue().equals(all.get(file.getKey())))) {
             set = new HashMap<>();
         }
+        return waits;
     }
 
     /** The set that the newest marker signed, or nothing if it is no longer there. */

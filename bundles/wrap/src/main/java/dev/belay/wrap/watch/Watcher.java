@@ -122,6 +122,13 @@ public final class Watcher {
     }
 
     private void look(long now, boolean thorough) {
+        if (lookOnce(now, thorough)) {
+            lookOnce(now, thorough);
+        }
+    }
+
+    /** True if it met a new marker. */
+    private boolean lookOnce(long now, boolean thorough) {
         Map<Path, Stamp> written = activity.look(thorough, now);
         Map<Path, Stamp> present = filesOf(activity.all(), activity.begun());
         if (!written.isEmpty() || blocker().isPresent() || !present.equals(files)) {
@@ -135,14 +142,13 @@ public final class Watcher {
             rhythm.wrote(written, activity.closed(), now);
             coarse = written.values().stream().allMatch(Stamp::coarse);
         }
-        if (marker != null) {
-            marker.follow(activity, saved.keySet());
-        }
+
         for (long pid : new HashSet<>(activity.open().values())) {
             if (Writers.age(pid).filter(age -> age.compareTo(LONG_LIVED) > 0).isPresent() && veterans.add(pid)) {
                 writersComeAndGo |= veteranDied();
             }
         }
+        return marker != null && marker.follow(activity, saved.keySet());
     }
 
     private long needed() {
